@@ -1,0 +1,85 @@
+"""What a reader is given, and what it gives back."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import chardet
+import regex
+
+from core.errors import InputError
+
+_HAS_WORD = regex.compile(r"[\p{L}\p{N}]").search
+
+
+@dataclass
+class Incoming:
+    """One file on its way in. Readers add what the Corpus page should say about it."""
+
+    data: bytes
+    encoding: str = ""  # the user's choice, or else what `text` detected
+    text_column: str = ""
+    columns: list[str] = field(default_factory=list)
+    note: str = ""
+
+    @cached_property
+    def text(self) -> str:
+        encoding = self.encoding or chardet.detect(self.data, max_bytes=len(self.data))["encoding"]
+        if not encoding:
+            raise InputError("It is not a text file. If it is, choose its encoding.")
+        self.encoding = encoding.lower()
+        try:
+            text = self.data.decode(encoding)
+        except (UnicodeError, LookupError) as error:
+            raise InputError(f"It cannot be read as {encoding} ({error}). Choose its encoding.") from error
+        text = text.removeprefix("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+class Word(NamedTuple):
+    """A token of annotated input. A contraction has several lemmas and tags: do = de + o."""
+
+    form: str
+    lemmas: Sequence[str]
+    tags: Sequence[str]
+    space_after: bool = True
+
+
+class Annotation(NamedTuple):
+    """A syntactic word, by byte offsets. The words of a contraction share their span and form."""
+
+    start: int
+    end: int
+    form: str
+    lemma: str
+    tag: str
+    opens: bool  # whether a new segment starts here
+
+
+@dataclass
+class Document:
+    text: str
+    metadata: dict[str, str] = field(default_factory=dict)
+    name: str = ""  # within its file, where that holds several
+    line_breaks: str = "lines"  # "auto" where the format does not tell
+    annotations: list[Annotation] = field(default_factory=list)
+
+
+def annotated_document(sentences: Iterable[Sequence[Word]], metadata: dict[str, str], name: str = "") -> Document:
+    """Write annotated words out as text, a sentence a line, remembering where each one stands."""
+    pieces, annotations, offset = [], [], 0
+    for sentence in sentences:
+        opens = True
+        for number, word in enumerate(sentence, 1):
+            end = offset + len(word.form.encode())
+            if _HAS_WORD(word.form):
+                for lemma, tag in zip(word.lemmas, word.tags, strict=True):
+                    annotations.append(Annotation(offset, end, word.form, lemma, tag, opens))
+                    opens = False
+            else:
+                opens = True
+            gap = "\n" if number == len(sentence) else " " * word.space_after
+            pieces.append(word.form + gap)
+            offset = end + len(gap)
+    return Document("".join(pieces), metadata, name, annotations=annotations)

@@ -1,0 +1,61 @@
+"""CSV and TSV, with whichever separator the spreadsheet used."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+from core.corpus.document import Document, Incoming
+from core.corpus.readers import records
+from core.errors import InputError
+
+csv.field_size_limit(2**31 - 1)  # a cell may hold a whole book
+_EXCEL_HINT = re.compile(r"sep=.\n", re.I)
+
+
+def read(file: Incoming) -> list[Document]:
+    text = file.text
+    if hint := _EXCEL_HINT.match(text):
+        text = text[hint.end() :]
+    shapes = {separator: _shape(text, separator) for separator in "\t;,|"}
+    separator = max(shapes, key=lambda each: shapes[each][0])
+    agreement, width = shapes[separator]
+    if agreement < 0.5:  # one column, whose commas are punctuation
+        separator, width = "\x1f", 1
+    try:
+        rows = _rows(text, separator, csv.QUOTE_MINIMAL)
+    except csv.Error as error:
+        if separator in ";,":
+            raise InputError(f"A quotation mark is out of place or never closed ({error}).") from error
+        rows = _rows(text, separator, csv.QUOTE_NONE)  # in these, quotation marks are often just text
+    first = next((number for number, row in enumerate(rows) if len(row) == width), 0)
+    for number, row in enumerate(rows[first:], first + 1):
+        if any(cell.strip() for cell in row[width:]):
+            raise InputError(
+                f"Row {number} has {len(row)} cells where the header has {width}. Put text that holds "
+                f"“{separator}” in quotation marks, or save the table as .xlsx."
+            )
+    return records.to_documents(records.from_rows(rows), file)
+
+
+def _rows(text: str, separator: str, quoting: int) -> list[list[str]]:
+    stream = io.StringIO(text)
+    return list(csv.reader(stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True))  # type: ignore[call-overload]
+
+
+def _shape(text: str, separator: str) -> tuple[float, int]:
+    """How well the first rows agree on a number of cells with this separator, and that number."""
+    reader = csv.reader(io.StringIO(text[:2_000_000]), delimiter=separator, skipinitialspace=True)
+    rows = [row for row in islice(reader, 200) if any(row)]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0, 1
+    width = widths.most_common(1)[0][0]
+    first = next(number for number, row in enumerate(rows) if len(row) == width)
+    # Above the header there may be a title, but a lone word there is the header of a single column.
+    lone_word = any(len(row) == 1 and len(row[0].split()) == 1 for row in rows[:first])
+    if lone_word and all(f"{separator} " in line for line in text[:5000].split("\n")[:-1] if separator in line):
+        return 0, 1
+    below = rows[first:]
+    return sum(len(row) > 1 for row in below) / max(2, len(below)) - first / 100 + widths[width] / len(rows) / 10, width

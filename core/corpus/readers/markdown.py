@@ -1,0 +1,12 @@
+"""Markdown: the text as it would be shown, without link addresses and code blocks."""
+
+from markdown_it import MarkdownIt
+
+from core.corpus.document import Document, Incoming
+from core.corpus.readers.html import visible_text
+
+
+def read(file: Incoming) -> list[Document]:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.add_render_rule("fence", lambda *_: "")
+    return [Document(visible_text(parser.render(file.text)))]

@@ -1,0 +1,75 @@
+"""Tables of any format: a row is a document, one column its text, the others its metadata."""
+
+from collections.abc import Iterable, Sequence
+
+import regex
+
+from core.corpus.document import Document, Incoming
+from core.errors import InputError
+
+# In a script without spaces, two characters count as a word.
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|(?<!\S)[^\s\p{L}]{0,3}\p{L}")
+Record = dict[str, str]
+
+
+def from_rows(rows: Iterable[Sequence[str]]) -> list[Record]:
+    """Name the cells by the header, which may stand under a title or be missing."""
+    table = [cells for row in rows if any(cells := [cell.strip() for cell in row])]
+    used = sorted({column for row in table for column, cell in enumerate(row) if cell})
+    table = [[row[column] if column < len(row) else "" for column in used] for row in table]
+    if len(used) == 1:
+        heads = [at for at, row in enumerate(table[:5]) if len(row[0].split()) == 1 and row[0][-1].isalnum()]
+    else:  # a title fills few cells; a header may leave the first one empty
+        heads = [at for at, row in enumerate(table[:20]) if 2 * (1 + sum(map(bool, row[1:]))) > len(used)]
+    if heads and not any(map(_is_sentence, table[heads[0]])):
+        header, table = table[heads[0]], table[heads[0] + 1 :]
+    else:
+        header = [""] * len(used)
+    names: list[str] = []
+    for column, name in enumerate(header, 1):
+        names.append(name if name and name not in names else f"{name or 'column'} {column}")
+    return [dict(zip(names, row, strict=True)) for row in table if row != header]
+
+
+def _is_sentence(cell: str) -> bool:
+    words = len(cell.split())
+    return words > 25 or (words > 2 and cell.endswith((".", "!", "。")))
+
+
+def to_documents(records: list[Record], file: Incoming) -> list[Document]:
+    file.columns = list(dict.fromkeys(name for record in records for name in record))
+    if not records:
+        return []
+    column = file.text_column = _text_column(records, file)
+    return [
+        Document(
+            record[column],
+            {name: value for name, value in record.items() if name != column},
+            f"row {row}",
+            "auto",
+        )
+        for row, record in enumerate(records, 1)
+        if record.get(column)
+    ]
+
+
+def _text_column(records: list[Record], file: Incoming) -> str:
+    if file.text_column:
+        matching = [name for name in file.columns if name.casefold() == file.text_column.strip().casefold()]
+        if not matching:
+            raise InputError(f"It has no column “{file.text_column}”. Its columns: {', '.join(file.columns)}.")
+        return matching[0]
+    sample = records[:: max(1, len(records) // 300)]
+    words = {name: sum(len(_WORD.findall(record.get(name, "")[:5000])) for record in sample) for name in file.columns}
+    most = max(words.values(), default=0)
+    if not most:
+        raise InputError("None of its columns holds text.")
+    plausible = [
+        name
+        for name, count in words.items()
+        if count == most or (count >= most / 3 and count >= 3 * sum(bool(row.get(name)) for row in sample))
+    ]
+    if len(plausible) > 1:
+        names = " and ".join(f"“{name}”" for name in plausible)
+        raise InputError(f"Its columns {names} could each be the text. Choose the text column (--text-column).")
+    return plausible[0]

@@ -1,0 +1,120 @@
+"""Finds where words start and end in UTF-8 bytes. What they mean is decided once per distinct word."""
+
+from functools import cache
+
+import numpy as np
+import regex
+
+from core.parallel import frozen, inlined, kernel
+
+OTHER, LETTER, DIGIT, MARK, SOLO, HYPHEN, SOFT_HYPHEN, APOSTROPHE, PERIOD, COMMA, SLASH = range(11)
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_NEWLINE, _SPACE, _TAB = b"\n \t"
+_LAST_LETTER = 0x34000  # no later plane holds any
+
+
+@cache
+def character_classes(mode: str) -> np.ndarray:
+    """A class for each code point. Modes: standard, unspaced, character and whitespace."""
+    everything = np.arange(_LAST_LETTER, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    classes = np.full(0x110000, LETTER if mode == "whitespace" else OTHER, np.uint8)
+    rules = [(r"\s\x1c-\x1f", OTHER)]
+    if mode != "whitespace":
+        rules = [(r"\p{L}", LETTER), (r"\p{N}", DIGIT)]
+        if mode != "standard":
+            rules += [(r"\p{L}\p{N}" if mode == "character" else rf"[{UNSPACED_SCRIPTS}]&&[\p{{L}}\p{{N}}]", SOLO)]
+        rules += [(rf"\p{{M}}\u200c\u200d{INVISIBLE}", MARK), (r"\-‐‑", HYPHEN), ("\u00ad", SOFT_HYPHEN)]
+        rules += [("'’ʼ", APOSTROPHE), (".", PERIOD), (",", COMMA), ("/", SLASH)]
+    for members, kind in rules:
+        for run in regex.finditer(f"(?V1)[{members}]+", everything):
+            classes[run.start() : run.end()] = kind
+    return frozen(classes)
+
+
+def packed(words: frozenset[str]) -> np.ndarray:
+    """Short lower-case ASCII words as the numbers that `find_words` compares."""
+    return np.array([int.from_bytes(word.encode()) for word in words], np.int64)
+
+
+@inlined
+def _at(text: np.ndarray, classes: np.ndarray, i: int) -> tuple[int, int]:
+    """The class of the character at byte `i`, and where the next one starts."""
+    if i >= len(text):
+        return OTHER, i + 1
+    code = np.int64(text[i])
+    if code < 0x80:
+        return np.int64(classes[code]), i + 1
+    width = 2 if code < 0xE0 else 3 if code < 0xF0 else 4
+    code &= 0x7F >> width
+    for j in range(i + 1, i + width):
+        code = code << 6 | text[j] & 0x3F
+    return np.int64(classes[code]), i + width
+
+
+@kernel
+def _after_line_break(text: np.ndarray, i: int) -> int:
+    """Where the text resumes, if exactly one line break stands at `i`. Otherwise `i`."""
+    j, breaks = i, 0
+    while j < len(text) and (text[j] == _SPACE or text[j] == _TAB or text[j] == _NEWLINE):
+        breaks += text[j] == _NEWLINE
+        j += 1
+    return j if breaks == 1 else i
+
+
+@kernel
+def _is_elided(text: np.ndarray, start: int, end: int, elisions: np.ndarray) -> bool:
+    number = 0
+    for i in range(start, min(end, start + 7)):
+        number = number << 8 | text[i] | 0x20
+    return end - start <= 7 and (elisions == number).any()
+
+
+@kernel
+def find_words(text: np.ndarray, classes: np.ndarray, elisions: np.ndarray, edges: np.ndarray) -> int:
+    """Fill `edges` with the start and end of every word in turn, and return how many there are."""
+    count = i = 0
+    while i < len(text):
+        last, end = _at(text, classes, i)
+        if last != LETTER and last != DIGIT and last != SOLO:
+            i = end
+            continue
+        run, coded = 1, last == DIGIT  # characters since the last joiner; whether a digit was seen
+        while True:
+            kind, after = _at(text, classes, end)
+            if kind == OTHER or kind == SOLO:
+                break
+            if kind == MARK:
+                end = after
+                continue
+            if last == SOLO:
+                break
+            if kind == LETTER or kind == DIGIT:
+                last, end, run, coded = kind, after, run + 1, coded or kind == DIGIT
+                continue
+            resumes = after
+            if last == LETTER and (kind == HYPHEN or kind == SOFT_HYPHEN):
+                resumes = _after_line_break(text, after)
+            following, beyond = _at(text, classes, resumes)
+            if following != LETTER and (following != DIGIT or resumes != after):
+                break
+            if kind == APOSTROPHE and len(elisions) and _is_elided(text, i, end, elisions):
+                end = after
+                break
+            if kind == PERIOD:  # 3.5, A.1 and U.S
+                initial = last == LETTER and run == 1
+                if following == DIGIT:
+                    joins = last == DIGIT or initial
+                else:
+                    joins = initial and _at(text, classes, beyond)[0] != LETTER
+            elif kind == COMMA:
+                joins = last == DIGIT and following == DIGIT
+            else:
+                joins = kind != SLASH or coded or following == DIGIT
+            if not joins:
+                break
+            end, run = resumes, run * (kind == SOFT_HYPHEN)
+        edges[count], edges[count + 1] = i, end
+        count += 2
+        i = end
+    return count // 2

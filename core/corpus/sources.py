@@ -1,0 +1,142 @@
+"""Where a corpus comes from: files, folders and zips, listed and measured before any is read."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from core.corpus.readers import UNREADABLE
+from core.errors import InputError, LimitError
+from core.limits import MB, enforce
+
+_ZIPPED_DOCUMENTS = (".docx", ".xlsx")
+_CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
+
+
+@dataclass(frozen=True)
+class RawFile:
+    name: str  # with "/" between folders; only ever a label, never a path to write to
+    size: int
+    read: Callable[[], bytes]
+    metadata: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    fingerprint: str
+    files: Callable[[], Sequence[RawFile]]
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def from_bytes(name: str, contents: dict[str, bytes]) -> Source:
+    files = [RawFile(file, len(data), partial(bytes, data)) for file, data in contents.items()]
+    digests = [(file, hashlib.sha256(data).digest()) for file, data in contents.items()]
+    return Source(name, fingerprint(digests), lambda: files)
+
+
+def from_paths(paths: Sequence[Path], leaving_out: Path | None = None) -> Source:
+    """`leaving_out` is a subfolder to pass over."""
+    files, stamps = [], []
+    clashing = len({path.name for path in paths}) < len(paths)
+    for given in paths:
+        if not given.exists():
+            raise InputError(f"{given} does not exist.")
+        if not given.is_dir():
+            found = {given.as_posix() if clashing else given.name: given}
+        else:
+            prefix = f"{given.as_posix() if clashing else given.name}/" if len(paths) > 1 else ""
+            inside = leaving_out and given.resolve() in leaving_out.resolve().parents
+            passed = (
+                f"{leaving_out.resolve().relative_to(given.resolve()).as_posix()}/" if leaving_out and inside else "/"
+            )
+            found = {prefix + name: path for name, path in _walk(given) if not name.startswith(passed)}
+        for name, path in found.items():
+            status = path.stat()
+            files.append(RawFile(name.encode(errors="replace").decode(), status.st_size, path.read_bytes))
+            stamps.append((name, str(path.absolute()), status.st_size, status.st_mtime_ns))
+    return Source(", ".join(path.resolve().name for path in paths), fingerprint(sorted(stamps)), lambda: files)
+
+
+def _walk(folder: Path) -> Iterator[tuple[str, Path]]:
+    for count, path in enumerate(filter(Path.is_file, folder.rglob("*")), 1):
+        enforce("MAX_FILES", count, str(folder), "files")
+        name = path.relative_to(folder).as_posix()
+        if not _is_clutter(name):
+            yield name, path
+
+
+def _is_clutter(name: str) -> bool:
+    parts = PurePosixPath(name.lower()).parts
+    return any(part in _CLUTTER or (part.startswith((".", "~$")) and part != "..") for part in parts)
+
+
+def unpack(files: Sequence[RawFile]) -> list[RawFile]:
+    """The files with every zip replaced by its members, in order of name, within the limits."""
+    unpacker = _Unpacker()
+    unpacker.add(files, depth=0, alone=len(files) == 1)
+    return sorted(unpacker.files, key=lambda file: file.name)
+
+
+class _Unpacker:
+    """Goes by the sizes that archives declare, so a refusal costs no unpacking."""
+
+    def __init__(self) -> None:
+        self.files: list[RawFile] = []
+        self.bytes = self.count = 0
+
+    def add(self, files: Iterable[RawFile], depth: int, alone: bool = False, outer: str = "") -> None:
+        for file in files:
+            subject = outer or file.name
+            self.count += 1
+            enforce("MAX_FILES", self.count, subject, "files")
+            self._charge(0 if file.suffix in UNREADABLE else file.size, subject)
+            if file.suffix != ".zip" and file.suffix not in _ZIPPED_DOCUMENTS:
+                self.files.append(file)
+                continue
+            try:
+                archive = zipfile.ZipFile(io.BytesIO(file.read()))
+            except LimitError:
+                raise
+            except Exception:  # the reader reports it, with the other unreadable files
+                self.files.append(file)
+                continue
+            if file.suffix == ".zip":
+                enforce("MAX_NESTING", depth + 1, subject, "zips inside one another")
+                self.bytes -= 0 if depth else file.size  # only inner zips are held unpacked
+                prefix = "" if alone else f"{file.name[: -len('.zip')]}/"
+                self.add(_members(archive, prefix), depth + 1, outer=subject)
+            else:
+                self._charge(sum(member.file_size for member in archive.infolist()), subject)
+                self.files.append(file)
+
+    def _charge(self, size: int, subject: str) -> None:
+        self.bytes += size
+        enforce("MAX_TEXT_MB", self.bytes / MB, subject, "MB of text after unpacking")
+
+
+def _members(archive: zipfile.ZipFile, prefix: str) -> Iterator[RawFile]:
+    for member in archive.infolist():
+        name = member.filename.replace("\\", "/").lstrip("/")
+        if name and not name.endswith("/") and not _is_clutter(name):
+            yield RawFile(prefix + name, member.file_size, partial(read_member, archive, member))
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.flag_bits & 1:
+        raise InputError("It is protected by a password. Unpack the zip and load the files.")
+    # Only these two methods stop at the declared size, which is what the limits were held to.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("It is packed by an unusual method. Unpack the zip and load the files.")
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)

@@ -1,0 +1,162 @@
+"""From a corpus to its tokens, for any unit: forms, lemmas, tags or characters."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.corpus.corpus import Corpus
+from core.corpus.languages import language
+from core.corpus.spelling import counted, legible
+from core.corpus.tokens import PADDING, Tokens
+from core.corpus.words import Words, split_words
+from core.errors import InputError
+from core.parallel import frozen
+from core.settings import Units
+
+Layer = tuple[list[str], np.ndarray]  # distinct values, and a code a word
+
+
+def tokenize(corpus: Corpus, units: Units, *, tokenizer: str, language_code: str) -> Tokens:
+    mode = "character" if units.unit == "character" else tokenizer
+    tags: Layer | None = None
+    if units.unit in ("lemma", "tag") and not has_layer(corpus, units.unit):
+        raise InputError(f"Not every document comes with {units.unit}s. Count word forms instead.")
+    if mode == "character" or not corpus.annotated.any():
+        words = split_words(corpus, mode, language(language_code))
+    else:
+        words, tags = _annotated_words(corpus, units.unit, mode)
+        if not corpus.annotated.all():
+            words, tags = _merge(words, split_words(corpus, mode, language(language_code)), corpus), None
+    if not len(words.codes):
+        raise InputError(f"There are no words in {', '.join(corpus.names[:5])}.")
+
+    # Position 0 is a boundary too, so that kernels may look one place back.
+    cuts = np.r_[0, np.flatnonzero(words.closes[:-1]) + 1, np.full(PADDING, len(words.codes))]
+    is_word = np.ones(len(words.codes) + len(cuts), bool)
+    is_word[cuts + np.arange(len(cuts))] = False
+
+    def lay_out(values: np.ndarray) -> np.ndarray:
+        laid = np.zeros(len(is_word), values.dtype)
+        laid[is_word] = values
+        return frozen(laid)
+
+    counts = np.bincount(words.codes, minlength=len(words.types))
+    verbatim = words.mode == "whitespace"
+    exact, exact_of = ordered(words.types if verbatim else list(map(counted, words.types)))
+    spellings = list(exact)
+    for code in np.argsort(counts, kind="stable").tolist() if not verbatim else ():
+        if "'" in exact[exact_of[code]]:  # shown with the apostrophe that the corpus prefers
+            spellings[exact_of[code]] = legible(words.types[code])
+    spelled = lay_out(exact_of[words.codes])
+    folded = units.case == "fold"
+    vocabulary, spelling_ids = (
+        ordered([each.casefold() for each in exact]) if folded else (exact, np.arange(len(exact)))
+    )
+    first_words = np.searchsorted(words.starts, corpus.offsets.astype(np.uint32))
+    tag_names, tag_of = ordered(tags[0] if tags else [])
+    return Tokens(
+        ids=frozen(spelling_ids[spelled]) if folded else spelled,
+        spelled=spelled,
+        starts=lay_out(words.starts),
+        ends=lay_out(words.ends),
+        tags=lay_out(tag_of[tags[1]]) if tags else frozen(np.zeros(0, np.int32)),
+        words=vocabulary,
+        spellings=spellings,
+        tag_names=tag_names,
+        spelling_ids=spelling_ids,
+        spelling_counts=np.bincount(exact_of, counts, len(exact)),
+        document_starts=frozen(first_words[:-1] + np.searchsorted(cuts, first_words[:-1], side="right")),
+        document_sizes=frozen(np.diff(first_words)),
+        segments=len(cuts) - PADDING,
+        language=language_code,
+        mode=words.mode,
+        folded=folded,
+    )
+
+
+def ordered(strings: Sequence[str]) -> Layer:
+    """The distinct strings in order, after the boundary's empty one, and each string's place among them."""
+    encoded = pa.array(["", *strings], pa.large_string()).dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    places = np.empty(len(order), np.int32)
+    places[order] = np.arange(len(order))
+    return encoded.dictionary.take(order).to_pylist(), places[encoded.indices.to_numpy()[1:]]
+
+
+def has_layer(corpus: Corpus, layer: str) -> bool:
+    """Whether every document brings lemmas, or tags."""
+    if not corpus.annotated.all():
+        return False
+    filled = pc.not_equal(corpus.annotations[layer], "").to_numpy()
+    return bool(np.bincount(corpus.document_at(corpus.annotations["start"].to_numpy()), filled).all())
+
+
+def _annotated_words(corpus: Corpus, unit: str, mode: str) -> tuple[Words, Layer | None]:
+    table = corpus.annotations
+    starts, ends = (table[name].to_numpy().astype(np.uint32) for name in ("start", "end"))
+    opens = table["opens"].to_numpy()
+    tags = pc.if_else(pc.equal(table["tag"], ""), "X", table["tag"]).combine_chunks()
+    if unit == "form":
+        # A contraction counts as written, like raw text, and carries the tags of all its parts.
+        firsts = np.flatnonzero(np.r_[True, starts[1:] != starts[:-1]])
+        tags = pc.binary_join(pa.LargeListArray.from_arrays(np.r_[firsts, len(starts)], tags), "+")
+        values, starts, ends, opens = table["form"].take(firsts), starts[firsts], ends[firsts], opens[firsts]
+    else:
+        values = tags if unit == "tag" else pc.if_else(pc.equal(table["lemma"], ""), table["form"], table["lemma"])
+    words = Words(*_encode(values), starts, ends, np.r_[opens[1:], True], mode)
+    return words, _encode(tags) if has_layer(corpus, "tag") else None
+
+
+def _encode(values: pa.Array | pa.ChunkedArray) -> Layer:
+    encoded = (
+        pa.chunked_array(values if isinstance(values, pa.ChunkedArray) else [values])
+        .combine_chunks()
+        .dictionary_encode()
+    )
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+
+
+def _merge(annotated: Words, scanned: Words, corpus: Corpus) -> Words:
+    """The annotated documents' own words, and the scanner's for the rest."""
+    raw = ~corpus.annotated[corpus.document_at(scanned.starts)]
+    scanned = replace(scanned, codes=scanned.codes + len(annotated.types))
+    columns = {
+        name: np.r_[getattr(annotated, name), getattr(scanned, name)[raw]]
+        for name in ("codes", "starts", "ends", "closes")
+    }
+    order = np.argsort(columns["starts"], kind="stable")
+    used, columns["codes"] = np.unique(columns["codes"], return_inverse=True)
+    types = annotated.types + scanned.types
+    return Words(
+        [types[code] for code in used],
+        **{name: each[order] for name, each in columns.items()},
+        mode=scanned.mode,
+    )
+
+
+def pool_tokens(first: Tokens, second: Tokens) -> Tokens:
+    """Two corpora's tokens, one after the other, under one vocabulary. They point into no text."""
+    spellings, spelling_of = ordered(first.spellings + second.spellings)
+    words, id_of = ordered(first.words + second.words)
+    spelled = np.r_[spelling_of[first.spelled], spelling_of[len(first.spellings) :][second.spelled]]
+    spelling_ids = np.zeros(len(spellings), np.int32)
+    spelling_ids[spelling_of] = id_of[np.r_[first.spelling_ids, len(first.words) + second.spelling_ids]]
+    nothing = frozen(np.zeros(0, np.int32))
+    return replace(
+        first,
+        ids=frozen(spelling_ids[spelled]),
+        spelled=frozen(spelled),
+        starts=nothing,
+        ends=nothing,
+        tags=nothing,
+        words=words,
+        spellings=spellings,
+        spelling_ids=spelling_ids,
+        spelling_counts=np.bincount(spelling_of, np.r_[first.spelling_counts, second.spelling_counts]),
+        document_starts=frozen(np.r_[first.document_starts, len(first.ids) + second.document_starts]),
+        document_sizes=frozen(np.r_[first.document_sizes, second.document_sizes]),
+        segments=first.segments + second.segments,
+    )

@@ -1,0 +1,128 @@
+"""A corpus as numbers: an id a token, with 0 between segments."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.corpus.languages import language
+from core.corpus.spelling import counted
+from core.corpus.words import UNSPACED, words_in
+from core.settings import LONGEST
+
+BOUNDARY = 0
+PADDING = LONGEST + 2  # boundaries after the last token, so that kernels may read ahead freely
+UNKNOWN = -1
+_INDUCED_SHARE = 0.4
+
+
+@dataclass(frozen=True)
+class Tokens:
+    ids: np.ndarray  # by position: the word that is counted
+    spelled: np.ndarray  # by position: its spelling; the same array unless case is folded
+    starts: np.ndarray  # by position: its bytes in the corpus's text
+    ends: np.ndarray
+    tags: np.ndarray  # by position; empty if the corpus has none
+    words: list[str]  # by id, in order, so that ids sort as words do
+    spellings: list[str]
+    tag_names: list[str]
+    spelling_ids: np.ndarray  # by spelling: its word's id
+    spelling_counts: np.ndarray
+    document_starts: np.ndarray  # by document: its first position
+    document_sizes: np.ndarray
+    segments: int
+    language: str
+    mode: str  # of the scanner
+    folded: bool
+
+    @property
+    def size(self) -> int:
+        return int(self.document_sizes.sum())
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.spelling_ids, self.spelling_counts).astype(np.int64)
+
+    @cached_property
+    def caseless(self) -> list[str]:
+        """By id: the word with its case folded."""
+        return self.words if self.folded else [word.casefold() for word in self.words]
+
+    @cached_property
+    def importance(self) -> np.ndarray:
+        """By spelling: its share of all the word's case variants."""
+        family = pa.array(self.caseless).dictionary_encode().indices.to_numpy()[self.spelling_ids]
+        return self.spelling_counts / np.maximum(np.bincount(family, self.spelling_counts)[family], 1)
+
+    @cached_property
+    def shown(self) -> list[str]:
+        """By id: the word's commonest spelling."""
+        order = np.lexsort((-self.spelling_counts, self.spelling_ids))
+        firsts = order[np.searchsorted(self.spelling_ids[order], np.arange(len(self.words)))]
+        return [self.spellings[spelling] for spelling in firsts.tolist()]
+
+    @cached_property
+    def _pieces(self) -> pa.Array:
+        """Every spelling as it ends a phrase, and then as it stands before another word."""
+        return pa.array(self.spellings + [each + self.gap_after(each) for each in self.spellings], pa.large_string())
+
+    def gap_after(self, word: str) -> str:
+        if self.mode == "whitespace":
+            return " "
+        joined = word.endswith(("'", "’")) and counted(word)[:-1].lower() in language(self.language).elisions
+        return "" if joined or self.mode == "character" or (self.mode == "unspaced" and UNSPACED.match(word)) else " "
+
+    def join(self, words: Sequence[str]) -> str:
+        return "".join(word + self.gap_after(word) for word in words).rstrip(" ")
+
+    def texts(self, positions: np.ndarray, lengths: np.ndarray) -> pa.Array:
+        """The phrases at these positions, as they are spelled there."""
+        offsets = np.r_[0, np.cumsum(lengths, dtype=np.int64)]
+        pieces = self.spelled[np.repeat(positions - offsets[:-1], lengths) + np.arange(offsets[-1])] + len(
+            self.spellings
+        )
+        pieces[offsets[1:] - 1] -= len(self.spellings)
+        phrases = pa.LargeListArray.from_arrays(offsets, self._pieces.take(pieces))
+        return pc.binary_join(phrases, pa.scalar("", pa.large_string()))
+
+    def id_of(self, word: str) -> int:
+        word = word if self.mode == "whitespace" else counted(word)
+        word = word.casefold() if self.folded else word
+        place = bisect_left(self.words, word, lo=1)
+        return place if self.words[place : place + 1] == [word] else UNKNOWN
+
+    def split(self, phrase: str) -> list[str]:
+        """Typed text, divided as the corpus was."""
+        words: list[str] = []
+        for chunk in phrase.split():
+            whole = self.mode == "whitespace" or self.id_of(chunk) != UNKNOWN
+            words += [chunk] if whole else words_in(chunk, self.mode, language(self.language))
+        return words
+
+    def encode(self, phrase: str) -> list[int]:
+        return [self.id_of(word) for word in self.split(phrase)]
+
+    def document_of(self, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.document_starts, positions, side="right") - 1
+
+    @cached_property
+    def function_words(self) -> list[str]:
+        """The language's list, or else the short words that make up most of the text, evenly spread."""
+        if listed := language(self.language).function_words:
+            return sorted(listed)
+        commonest = np.argsort(-self.counts, kind="stable")[:100]
+        commonest = commonest[np.cumsum(self.counts[commonest]) <= _INDUCED_SHARE * self.size]
+        tenths = [np.bincount(part, minlength=len(self.words))[commonest] for part in np.array_split(self.ids, 10)]
+        even = np.min(tenths, axis=0) >= 0.25 * np.mean(tenths, axis=0)
+        usual_length = np.mean([len(word) for word in self.words])
+        found = {self.caseless[each] for each in commonest[even]}
+        return sorted(word for word in found if 0 < len(word) < 0.7 * usual_length)
+
+    def among(self, words: Iterable[str]) -> np.ndarray:
+        """By id: whether the word is one of these, whatever its case."""
+        wanted = {counted(word).casefold() for word in words}
+        return np.array([word in wanted for word in self.caseless], bool)

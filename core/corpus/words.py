@@ -1,0 +1,137 @@
+"""Raw text to words and segments.
+
+The text is cut into words and the gaps between them, and both are dictionary-encoded. The rules then
+run once for each distinct word or gap, and reach the millions of occurrences by array look-up.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import regex
+
+from core.corpus import scanner
+from core.corpus.corpus import Corpus
+from core.corpus.languages import Language
+from core.corpus.spelling import counted, mend_line_ends
+from core.parallel import spread
+
+_BLOCK = 1 << 20
+_SAFE_CUT = re.compile(rb"\n\n|[a-z] (?=[a-z])")  # no rule looks across one of these
+_SPACE, _LINE_BREAK, _CLOSING = range(3)
+_VISIBLE = str.maketrans(dict.fromkeys(scanner.INVISIBLE))
+_INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}|(?![IVX])\p{Lu}")
+UNSPACED = regex.compile(f"[{scanner.UNSPACED_SCRIPTS}]")
+
+
+@dataclass(frozen=True)
+class Words:
+    types: list[str]  # may hold one spelling twice
+    codes: np.ndarray  # each word's type
+    starts: np.ndarray
+    ends: np.ndarray
+    closes: np.ndarray  # whether a segment ends after the word
+    mode: str  # of the scanner
+
+
+def split_words(corpus: Corpus, mode: str, language: Language) -> Words:
+    words, gaps, gap_codes = _scan(corpus.text, mode, language)
+    if mode == "standard" and _is_unspaced(words, gaps, gap_codes):
+        return split_words(corpus, "unspaced", language)
+    if mode == "whitespace":
+        return replace(words, closes=np.array(["\n" in gap for gap in gaps], bool)[gap_codes])
+
+    types = mend_line_ends(words.types, np.bincount(words.codes).tolist())
+    words = replace(words, types=types)
+    kinds = np.array([_kind(gap) for gap in gaps], np.uint8)[gap_codes]
+    if mode == "character":  # an alphabet's characters combine only within a word
+        spaced = np.array([not UNSPACED.match(each) for each in types], bool)[words.codes]
+        kinds[spaced & np.array([bool(gap) for gap in gaps], bool)[gap_codes]] = _CLOSING
+    else:
+        words = _attach_periods(words, kinds, gaps, gap_codes, language)
+    breaks = np.flatnonzero(kinds == _LINE_BREAK)
+    kinds[breaks[corpus.wrapped[corpus.document_at(words.starts[breaks])]]] = _SPACE
+    return replace(words, closes=kinds != _SPACE)
+
+
+def words_in(text: str, mode: str, language: Language) -> list[str]:
+    """The words of a short text, such as a typed phrase."""
+    words, _, _ = _scan(np.frombuffer(text.encode(errors="replace"), np.uint8), mode, language)
+    return [words.types[code] for code in words.codes]
+
+
+def _scan(text: np.ndarray, mode: str, language: Language) -> tuple[Words, list[str], np.ndarray]:
+    """The words as written, the distinct gaps, and the gap after each word."""
+    classes, elisions = scanner.character_classes(mode), scanner.packed(language.elisions)
+
+    def scan_block(span: tuple[int, int]) -> tuple[pa.DictionaryArray, np.ndarray]:
+        block = text[span[0] : span[1]]
+        edges = np.empty(2 * len(block) + 1, np.int64)
+        size = 2 * scanner.find_words(block, classes, elisions, edges)
+        edges[size] = len(block)
+        # Words and gaps alternate and leave no byte out, so they are an Arrow array as they stand.
+        pieces = pa.Array.from_buffers(pa.large_string(), size, [None, pa.py_buffer(edges), pa.py_buffer(block)])
+        return pieces.dictionary_encode(), (edges[:size] + span[0]).astype(np.uint32)
+
+    cuts = [0]
+    while cut := _SAFE_CUT.search(text.data, cuts[-1] + _BLOCK):
+        cuts.append(cut.end())
+    blocks = spread(scan_block, zip(cuts, [*cuts[1:], len(text)], strict=True), "Finding words")
+    pieces = pa.chunked_array([encoded for encoded, _ in blocks]).unify_dictionaries()
+    found = []
+    for parity in (0, 1):
+        codes = np.concatenate([chunk.indices.to_numpy()[parity::2] for chunk in pieces.chunks])
+        used = np.zeros(len(pieces.chunk(0).dictionary), bool)
+        used[codes] = True
+        strings = pieces.chunk(0).dictionary.filter(used).to_pylist()
+        places = np.concatenate([edges[parity::2] for _, edges in blocks])
+        found.append((strings, (np.cumsum(used, dtype=np.int32) - 1)[codes], places))
+    (types, codes, starts), (gaps, gap_codes, ends) = found
+    return Words(types, codes, starts, ends, np.zeros(0, bool), mode), gaps, gap_codes
+
+
+def _kind(gap: str) -> int:
+    gap = gap.translate(_VISIBLE)
+    if gap.strip() or gap.count("\n") > 1 or (any(mark in gap for mark in "\t\f\u2029") and "\n" not in gap):
+        return _CLOSING
+    return _LINE_BREAK if "\n" in gap or "\u2028" in gap else _SPACE
+
+
+def _is_unspaced(words: Words, gaps: list[str], gap_codes: np.ndarray) -> bool:
+    """Whether Chinese, Japanese or Thai stands here with too few spaces to mark its words."""
+    characters = np.array([0 if word.isascii() else len(UNSPACED.findall(word)) for word in words.types], int)
+    if not characters.any():
+        return False
+    runs = np.flatnonzero((characters > 0)[words.codes])
+    spaces = np.array([" " in gap or "\u3000" in gap for gap in gaps], bool)[gap_codes[runs]].sum()
+    # A few stray characters in a large corpus are noise, and not worth a second pass.
+    return bool(characters[words.codes[runs]].sum() > max(6 * spaces, len(words.codes) / 1000))
+
+
+def _attach_periods(
+    words: Words, kinds: np.ndarray, gaps: list[str], gap_codes: np.ndarray, language: Language
+) -> Words:
+    """Give each abbreviation its period, which then closes no segment. Changes the arrays in place."""
+    dotted = np.flatnonzero(np.array([gap.startswith(".") for gap in gaps], bool)[gap_codes])
+
+    def holds(test: Callable[[str], object], codes: np.ndarray) -> np.ndarray:
+        distinct, back = np.unique(codes, return_inverse=True)
+        return np.array([bool(test(words.types[code])) for code in distinct], bool)[back]
+
+    own, following = words.codes[dotted], words.codes[np.minimum(dotted + 1, len(words.codes) - 1)]
+    rest = np.array([_kind(gap[1:]) for gap in gaps], np.uint8)[gap_codes[dotted]]
+    numbered = holds(language.before_numbers.__contains__, own) & (rest == _SPACE)
+    numbered[numbered] = holds(lambda word: word[0].isdigit(), following[numbered])
+    short = numbered | holds(lambda word: word in language.abbreviations or _INITIALS.fullmatch(word), own)
+    dotted, own, following, rest = dotted[short], own[short], following[short], rest[short]
+
+    def starts_sentence(word: str) -> bool:
+        return word[0].isupper() and counted(word).casefold() in language.function_words
+
+    kinds[dotted] = np.where(holds(starts_sentence, following), _CLOSING, rest)
+    distinct, back = np.unique(own, return_inverse=True)
+    words.codes[dotted] = len(words.types) + back
+    words.ends[dotted] += 1
+    return replace(words, types=words.types + [words.types[code] + "." for code in distinct])

@@ -1,0 +1,110 @@
+"""The slow stages' results on disk, mapped back into memory when a project is reopened.
+
+Only what can be computed again is kept here. Anything missing or damaged is simply rebuilt.
+"""
+
+import json
+import os
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from core.corpus.sources import fingerprint
+from core.parallel import spread
+
+Result = TypeVar("Result")
+_MANIFEST = "manifest.json"
+
+
+class DiskCache:
+    def __init__(self, folder: Path, most_bytes: int) -> None:
+        self._folder, self._most_bytes = folder, most_bytes
+
+    def get(self, source: str, key: str, kind: type[Result], compute: Callable[[], Result], **upstream: Any) -> Result:
+        """`upstream` are the fields that other entries hold."""
+        entry = self._folder / source / fingerprint(key, _code_fingerprint())
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            return kind(**_load(entry), **upstream)
+        result = compute()
+        with suppress(OSError):  # a full disk costs only speed
+            shutil.rmtree(entry, ignore_errors=True)
+            _save(
+                entry,
+                {each.name: getattr(result, each.name) for each in fields(result) if each.name not in upstream},
+            )  # type: ignore[arg-type]
+            self._evict()
+        return result
+
+    def forget(self, source: str) -> None:
+        shutil.rmtree(self._folder / source, ignore_errors=True)
+
+    def _evict(self) -> None:
+        used = 0
+        for entry in sorted(self._folder.glob("*/*"), key=lambda each: -each.stat().st_mtime):
+            used += sum(file.stat().st_size for file in entry.iterdir())
+            if used > self._most_bytes:
+                shutil.rmtree(entry, ignore_errors=True)
+
+
+@cache
+def _code_fingerprint() -> str:
+    """Results of other code are never used."""
+    files = sorted(file for pattern in ("*.py", "*.toml") for file in Path(__file__).parent.rglob(pattern))
+    return fingerprint([zlib.crc32(file.read_bytes()) for file in files])
+
+
+def _save(entry: Path, values: dict[str, Any]) -> None:
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=entry.parent, ignore_cleanup_errors=True) as scratch:
+        draft, written = Path(scratch), dict[int, str]()
+        files = {}
+        for name, value in values.items():
+            if isinstance(value, np.ndarray):
+                if id(value) not in written:
+                    np.save(draft / written.setdefault(id(value), f"{name}.npy"), value)
+                files[name] = written[id(value)]
+            elif isinstance(value, pa.Table):
+                with pa.ipc.new_file(str(draft / files.setdefault(name, f"{name}.arrow")), value.schema) as writer:
+                    writer.write(value)
+            else:
+                (draft / files.setdefault(name, f"{name}.json")).write_text(json.dumps(value))
+        (draft / _MANIFEST).write_text(
+            json.dumps({name: [file, _checksum(draft / file)] for name, file in files.items()})
+        )
+        draft.rename(entry)
+
+
+def _load(entry: Path) -> dict[str, Any]:
+    manifest = dict(json.loads((entry / _MANIFEST).read_text()))
+    checksums = dict(manifest.values())
+    # Kernels trust their arrays, so a damaged one would give wrong counts or a crash.
+    if spread(lambda file: _checksum(entry / file), checksums, "Opening the saved index") != list(checksums.values()):
+        raise ValueError("damaged")
+    os.utime(entry)
+    loaded = {file: _read(entry / file) for file in checksums}
+    return {name: loaded[file] for name, (file, _) in manifest.items()}
+
+
+def _read(file: Path) -> Any:
+    if file.suffix == ".npy":
+        return np.asarray(np.load(file, mmap_mode="r"))
+    if file.suffix == ".arrow":
+        return pa.ipc.open_file(pa.memory_map(str(file))).read_all()
+    return json.loads(file.read_text())
+
+
+def _checksum(file: Path) -> int:
+    checksum = 0
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
