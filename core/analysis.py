@@ -1,0 +1,207 @@
+"""Wires the stages together, lazily. Each result is cached under the settings that it depends on."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from core import progress
+from core.cache import MemoryCache
+from core.clusters.clustering import CURVE_KS, form_clusters, silhouette
+from core.clusters.features import Features, LocalCounts, count_locally, measure_features
+from core.clusters.group import Group
+from core.clusters.points import Points, prepare_points
+from core.corpus.corpus import Corpus, select_documents
+from core.corpus.languages import language_code
+from core.corpus.loading import load_corpus, require_text
+from core.corpus.sources import Source, fingerprint
+from core.corpus.tagger import tag_corpus
+from core.corpus.tokenizing import has_layer, tokenize
+from core.corpus.tokens import Tokens
+from core.disk_cache import DiskCache
+from core.expressions.expressions import Expressions
+from core.expressions.filtering import filter_expressions, find_hosts
+from core.expressions.glue import Candidates, every_ngram, score_candidates
+from core.expressions.index import Index, build_index
+from core.expressions.lexicon import Lexicon, build_lexicon
+from core.expressions.ranking import rank_expressions
+from core.expressions.term_score import promising_singles
+from core.networks.summaries import ClusterSummary, summarise_clusters
+from core.settings import Settings
+
+Result = TypeVar("Result")
+STAGES = tuple(vars(Settings()))  # in the order that data flows
+
+
+@dataclass(frozen=True)
+class Analysis:
+    source: Source
+    settings: Settings = field(default_factory=Settings)
+    cache: MemoryCache = field(default_factory=MemoryCache)
+    disk: DiskCache | None = None
+
+    def change(self, values: Mapping[str, Any]) -> "Analysis":
+        return replace(self, settings=self.settings.change(values))
+
+    def key(self, up_to: str, *more: object) -> str:
+        """A fingerprint of the source, of the settings as far as this stage's, and of anything more."""
+        stages = STAGES[: STAGES.index(up_to) + 1]
+        return fingerprint(self.source.fingerprint, [getattr(self.settings, stage) for stage in stages], more)
+
+    def cached(self, up_to: str, name: object, compute: Callable[[], Result]) -> Result:
+        return self.cache.get(self.key(up_to, name), compute)
+
+    def _kept(
+        self, up_to: str, name: object, kind: type[Result], compute: Callable[[], Result], **upstream: Any
+    ) -> Result:
+        """Cached on disk too."""
+        key, disk = self.key(up_to, name), self.disk
+        return self.cache.get(
+            key,
+            lambda: disk.get(self.source.fingerprint, key, kind, compute, **upstream) if disk else compute(),
+        )
+
+    def loaded(self) -> Corpus:
+        """Everything that could be read, which may be nothing, with the report on each file."""
+        return self._kept("reading", "corpus", Corpus, lambda: load_corpus(self.source, self.settings.reading))
+
+    def language(self) -> str:
+        chosen = self.settings.tagging.language
+        return self.loaded().language if chosen == "auto" else language_code(chosen)
+
+    def corpus(self) -> Corpus:
+        """The documents that are analysed."""
+        settings, corpus = self.settings, require_text(self.loaded(), self.source.name)
+        unit = settings.units.unit
+        tagged = settings.tagging.tagger or (unit in ("lemma", "tag") and not has_layer(corpus, unit))
+        if tagged and not (has_layer(corpus, "lemma") and has_layer(corpus, "tag")):
+            # Under one key however it was asked for, so that a corpus is tagged once.
+            corpus = self.change({"tagger": True})._kept("tagging", "tagged", Corpus, self._tag)
+        if not settings.subcorpus.where:
+            return corpus
+        return self.cached(
+            "subcorpus", ("documents", tagged), lambda: select_documents(corpus, settings.subcorpus.where)
+        )
+
+    def _tag(self) -> Corpus:
+        return tag_corpus(self.loaded(), tokenizer=self.settings.reading.tokenizer, language_code=self.language())
+
+    def tokens(self) -> Tokens:
+        def compute() -> Tokens:
+            return tokenize(
+                self.corpus(),
+                self.settings.units,
+                tokenizer=self.settings.reading.tokenizer,
+                language_code=self.language(),
+            )
+
+        return self._kept("units", "tokens", Tokens, compute)
+
+    def index(self) -> Index:
+        tokens = self.tokens()
+        return self._kept(
+            "counting", "index", Index, lambda: build_index(tokens, self.settings.counting), tokens=tokens
+        )
+
+    def lexicon(self) -> Lexicon:
+        words = self.settings.selection.function_words
+        return self.cached("units", ("lexicon", words), lambda: build_lexicon(self.tokens(), words))
+
+    def _singles(self) -> object:
+        """Which n-grams seen once are candidates, as part of a key."""
+        selection = self.settings.selection
+        if selection.ranking == "terms":
+            return ("promising", selection.function_words)
+        return "all" if self.settings.filtering.min_frequency == 1 else None
+
+    def candidates(self) -> Candidates:
+        def compute() -> Candidates:
+            tokens, singles = self.tokens(), self._singles()
+            rare = None
+            if singles:
+                rare = every_ngram(tokens) if singles == "all" else promising_singles(tokens, self.lexicon())
+            return score_candidates(self.index(), self.settings.scoring, rare=rare)
+
+        return self._kept("scoring", ("candidates", self._singles()), Candidates, compute)
+
+    def ranked(self) -> Expressions:
+        """The expressions before any filter."""
+
+        def compute() -> Expressions:
+            measure = self.settings.scoring.measure
+            return rank_expressions(
+                self.index(), self.candidates(), self.lexicon(), self.settings.selection, measure=measure
+            )
+
+        return self._kept("selection", ("ranked", self._singles()), Expressions, compute, index=self.index())
+
+    def hosts(self) -> np.ndarray:
+        return self.cached("selection", ("hosts", self._singles()), lambda: find_hosts(self.ranked()))
+
+    def expressions(self) -> Expressions:
+        filtering = self.settings.filtering
+        return self.cached(
+            "filtering",
+            "expressions",
+            lambda: filter_expressions(self.ranked(), filtering, self.hosts() if filtering.fold_nested else None),
+        )
+
+    def lengths(self) -> dict[int, int]:
+        """How many expressions there are of each length that has any."""
+        counts = np.bincount(self.expressions().length)
+        return {length: int(count) for length, count in enumerate(counts) if count}
+
+    def local_counts(self) -> LocalCounts:
+        return self.cached("counting", "local counts", lambda: count_locally(self.index()))
+
+    def _members(self, length: int) -> tuple[np.ndarray, Expressions, Features]:
+        def compute() -> tuple[np.ndarray, Expressions, Features]:
+            expressions = self.expressions()
+            rows = np.flatnonzero(expressions.length == length)
+            rows = rows[np.argsort(expressions.first[rows])]
+            members = expressions.take(rows)
+            return (
+                rows,
+                members,
+                measure_features(self.index(), self.local_counts(), members.position, members.frequency, length),
+            )
+
+        return self.cached("filtering", ("members", length), compute)
+
+    def points(self, length: int) -> Points:
+        scaling, seed = self.settings.clustering.scaling, self.settings.clustering.seed
+        return self.cached(
+            "filtering",
+            ("points", length, scaling, seed),
+            lambda: prepare_points(self._members(length)[2].matrix(), scaling=scaling, seed=seed),
+        )
+
+    def group(self, length: int) -> Group:
+        def compute() -> Group:
+            clustering, points = self.settings.clustering, self.points(length)
+            progress.report(f"Clustering expressions of {length} words")
+            return Group(
+                length,
+                *self._members(length),
+                form_clusters(points, clustering.clusters, seed=clustering.seed),
+            )
+
+        return self.cached("clustering", ("group", length), compute)
+
+    def summaries(self, length: int) -> list[ClusterSummary]:
+        threshold = self.settings.linking.threshold
+        return self.cached("linking", ("summaries", length), lambda: summarise_clusters(self.group(length), threshold))
+
+    def silhouette(self, length: int) -> float | None:
+        seed = self.settings.clustering.seed
+        return self.cached(
+            "clustering",
+            ("silhouette", length),
+            lambda: silhouette(self.points(length), self.group(length).clusters, seed=seed),
+        )
+
+    def silhouette_curve(self, length: int) -> dict[int, float]:
+        ks = [k for k in CURVE_KS if k <= len(self.points(length).weights)]
+        widths = {k: self.change({"clusters": k}).silhouette(length) for k in ks}
+        return {k: width for k, width in widths.items() if width is not None}

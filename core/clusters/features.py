@@ -1,0 +1,110 @@
+"""The paper's features (Noncheva, Silva and Lopes 2003, sections 3.1 and 3.2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.corpus.tokens import BOUNDARY
+from core.expressions.index import Index
+from core.parallel import frozen, kernel, spread
+
+
+@dataclass(frozen=True)
+class LocalCounts:
+    counts: np.ndarray  # by position, where a b c stand: f(a b), f(a b c) and f(a _ c)
+
+
+@dataclass(frozen=True)
+class Features:
+    """A row an expression. All have the same length."""
+
+    importance: np.ndarray
+    prior: np.ndarray  # a column a word
+    joint: np.ndarray
+    forward: np.ndarray  # a column for each adjacent pair
+    backward: np.ndarray
+    surrounded: np.ndarray  # a column for each inner word
+
+    def columns(self) -> dict[str, np.ndarray]:
+        """Named as in the exports, where words count from 1."""
+        n = self.prior.shape[1]
+        return {
+            "importance": self.importance,
+            **{f"prior_{i + 1}": self.prior[:, i] for i in range(n)},
+            "joint": self.joint,
+            **{f"forward_{i + 1}_{i + 2}": self.forward[:, i] for i in range(n - 1)},
+            **{f"backward_{i + 1}_{i + 2}": self.backward[:, i] for i in range(n - 1)},
+            **{f"surrounded_{i + 2}": self.surrounded[:, i] for i in range(n - 2)},
+        }
+
+    def matrix(self) -> np.ndarray:
+        return np.column_stack(list(vars(self).values()))
+
+
+def feature_label(name: str) -> str:
+    kind, *words = name.split("_")
+    labels = {
+        "importance": "Importance",
+        "joint": "Frequency of the whole",
+        "prior": "Frequency of word {0}",
+        "forward": "Word {0} predicts word {1}",
+        "backward": "Word {1} predicts word {0}",
+        "surrounded": "Its neighbours predict word {0}",
+    }
+    return labels[kind].format(*words)
+
+
+def count_locally(index: Index) -> LocalCounts:
+    ids = index.tokens.ids
+    counts = np.zeros((len(ids), 3), np.int32)
+    spread(
+        lambda part: _count(ids, index.positions, index.shared, *part, len(index.word_starts), counts),
+        index.parts(),
+    )
+    return LocalCounts(frozen(counts))
+
+
+def measure_features(
+    index: Index, local: LocalCounts, position: np.ndarray, frequency: np.ndarray, length: int
+) -> Features:
+    tokens = index.tokens
+    places = position[:, None] + np.arange(length)
+    words, counts = tokens.counts[tokens.ids[places]], local.counts[places[:, :-1]]
+    return Features(
+        importance=tokens.importance[tokens.spelled[places]].mean(axis=1),
+        prior=words / tokens.size,
+        joint=frequency / tokens.size,
+        forward=counts[:, :, 0] / words[:, :-1],
+        backward=counts[:, :, 0] / words[:, 1:],
+        surrounded=counts[:, :-1, 1] / counts[:, :-1, 2],
+    )
+
+
+@kernel
+def _count(
+    ids: np.ndarray,
+    positions: np.ndarray,
+    shared: np.ndarray,
+    low: int,
+    high: int,
+    words: int,
+    counts: np.ndarray,
+) -> None:
+    tally, third = np.zeros(words, np.int32), np.empty(high - low, np.int32)
+    for rank in range(low, high):
+        third[rank - low] = ids[positions[rank] + 2] * (ids[positions[rank] + 1] != BOUNDARY)
+    ends, sizes = np.full(4, low), np.zeros(4, np.int64)  # by n: the slice that we are in
+    for rank in range(low, high):
+        for n in range(shared[rank] + 1, 4):
+            if n == 1:
+                for each in range(ends[1] - sizes[1], ends[1]):
+                    tally[third[each - low]] = 0
+            ends[n] = rank + 1
+            while shared[ends[n]] >= n:
+                ends[n] += 1
+            sizes[n] = ends[n] - rank
+            if n == 1:
+                for each in range(rank, ends[1]):
+                    tally[third[each - low]] += 1
+        row = positions[rank]
+        counts[row, 0], counts[row, 1], counts[row, 2] = sizes[2], sizes[3], tally[third[rank - low]]

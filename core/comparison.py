@@ -1,0 +1,142 @@
+"""Two corpora or subcorpora side by side.
+
+Every expression of either side is counted again on both, since "not selected" is not "absent".
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.analysis import Analysis
+from core.clusters.clustering import form_clusters
+from core.clusters.features import count_locally, measure_features
+from core.clusters.group import Group
+from core.clusters.points import prepare_points
+from core.corpus.tokenizing import pool_tokens
+from core.expressions.expressions import Expressions, key_of, word_rows
+from core.expressions.glue import signed_g2
+from core.expressions.habits import observe
+from core.expressions.index import build_index
+from core.networks.summaries import ClusterSummary, summarise_clusters
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Rows stand in order of G², highest first. Arrays with two columns have one for each side."""
+
+    union: Expressions  # in the two sides pooled
+    counts: np.ndarray
+    selected: np.ndarray
+    sizes: tuple[int, int]
+    log_ratio: np.ndarray
+    g2: np.ndarray
+
+    def rows(self, favouring: int | None = None) -> np.ndarray:
+        """All rows, or those that are relatively more frequent on this side."""
+        lean = self.counts[:, 0] * self.sizes[1] - self.counts[:, 1] * self.sizes[0]
+        return np.arange(len(lean)) if favouring is None else np.flatnonzero(lean < 0 if favouring else lean > 0)
+
+    def table(self, rows: np.ndarray) -> pa.Table:
+        columns = {"expression": self.union.take(rows).texts, "length": self.union.length[rows]}
+        for side, name in enumerate("ab"):
+            columns[f"frequency_{name}"] = self.counts[rows, side]
+            columns[f"per_million_{name}"] = self.counts[rows, side] * 1e6 / self.sizes[side]
+            columns[f"selected_{name}"] = self.selected[rows, side]
+        return pa.table(columns | {"log_ratio": self.log_ratio[rows], "g2": self.g2[rows]})
+
+
+def compare(a: Analysis, b: Analysis) -> Comparison:
+    return a.cached("filtering", ("comparison", b.key("filtering")), lambda: _compare(a, b))
+
+
+def _compare(a: Analysis, b: Analysis) -> Comparison:
+    tokens, border = pool_tokens(a.tokens(), b.tokens()), len(a.tokens().ids)
+    index = build_index(tokens, a.settings.counting)
+    one, other = a.expressions(), b.expressions()
+    length = np.r_[one.length, other.length]
+    first, frequency = index.find(word_rows(tokens, np.r_[one.position, border + other.position], length), length)
+    _, rows, row_of = np.unique(key_of(first, length), return_index=True, return_inverse=True)
+    selected = np.zeros((len(rows), 2), bool)
+    selected[row_of[: len(one)], 0] = selected[row_of[len(one) :], 1] = True
+    first, length, frequency = first[rows].astype(np.int32), length[rows], frequency[rows].astype(np.int32)
+
+    in_b = np.r_[0, np.cumsum(index.positions >= border)]
+    count_b = in_b[first + frequency] - in_b[first]
+    counts, sizes = np.c_[frequency - count_b, count_b], (a.tokens().size, b.tokens().size)
+    # Hardie's log ratio, with a half standing in for a count of zero.
+    rates = np.maximum(counts, 0.5) / sizes
+    pairs, pair_of = np.unique(counts[:, 0] << 32 | frequency, return_inverse=True)
+    size_a, total = float(sizes[0]), float(sum(sizes))
+    g2 = np.abs([signed_g2(float(pair >> 32), float(pair & 0xFFFFFFFF), size_a, total) for pair in pairs.tolist()])[
+        pair_of
+    ]
+
+    habits = observe(index, first, length, frequency, np.zeros(len(tokens.words), bool))
+    glue, maximal = (np.r_[getattr(one, name), getattr(other, name)][rows] for name in ("glue", "local_maximum"))
+    union = Expressions(
+        index,
+        first,
+        length,
+        frequency,
+        glue,
+        maximal,
+        habits.position,
+        habits.documents,
+        habits.dispersion,
+        g2[:, None],
+        ("G²",),
+    )
+    order = np.argsort(-g2, kind="stable")
+    return Comparison(
+        union.take(order),
+        counts[order],
+        selected[order],
+        sizes,
+        np.log2(rates[:, 0] / rates[:, 1])[order],
+        g2[order],
+    )
+
+
+def cluster_shares(a: Analysis, b: Analysis, length: int) -> list[tuple[ClusterSummary, float, float]]:
+    """Clusters fitted once on both sides pooled, and the share of each side's occurrences in each."""
+    comparison, settings, other = compare(a, b), a.settings, b.key("filtering")
+    union, clustering = comparison.union, settings.clustering
+
+    def fit() -> Group:
+        rows = np.flatnonzero(union.length == length)
+        rows = rows[np.argsort(union.first[rows])]
+        members = union.take(rows)
+        local = a.cached("filtering", ("pooled counts", other), lambda: count_locally(union.index))
+        features = measure_features(union.index, local, members.position, members.frequency, length)
+        points = prepare_points(features.matrix(), scaling=clustering.scaling, seed=clustering.seed)
+        return Group(length, rows, members, features, form_clusters(points, clustering.clusters, seed=clustering.seed))
+
+    group = a.cached("clustering", ("common fit", other, length), fit)
+    counts = comparison.counts[group.rows]
+    shares = [
+        np.bincount(group.clusters.labels, counts[:, side])[1:] / max(1, counts[:, side].sum()) for side in (0, 1)
+    ]
+    return list(
+        zip(
+            summarise_clusters(group, settings.linking.threshold),
+            *(each.tolist() for each in shares),
+            strict=True,
+        )
+    )
+
+
+def changes(before: Analysis, after: Analysis) -> tuple[Expressions, Expressions]:
+    """The expressions that a change of settings gained, and those that it lost."""
+    old, new = before.expressions(), after.expressions()
+    if before.key("counting") == after.key("counting"):
+        return new.take(old.rows_with(new.keys) < 0), old.take(new.rows_with(old.keys) < 0)
+    # Ids differ, so spellings are compared: without their case, if one side ignores it.
+    fold = (
+        pc.utf8_lower
+        if before.settings.units.case != after.settings.units.case or after.tokens().folded
+        else lambda texts: texts
+    )
+    was, now = fold(old.texts), fold(new.texts)
+    return new.take(~np.array(pc.is_in(now, was), bool)), old.take(~np.array(pc.is_in(was, now), bool))

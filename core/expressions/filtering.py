@@ -1,0 +1,59 @@
+"""The filters, which all apply after LocalMaxs has compared every n-gram."""
+
+import numpy as np
+
+from core.corpus.spelling import counted
+from core.expressions.expressions import Expressions, key_of
+from core.parallel import spread
+from core.settings import Filtering
+
+NESTED_SHARE = 0.8
+
+
+def filter_expressions(ranked: Expressions, settings: Filtering, hosts: np.ndarray | None) -> Expressions:
+    """`hosts` are from `find_hosts`, if nested expressions are to be folded."""
+    keep = (ranked.frequency >= settings.min_frequency) & ~in_glossary(ranked, settings.glossary)
+    if hosts is not None:
+        keep &= ~((hosts >= 0) & keep[hosts])
+    return ranked if keep.all() else ranked.take(np.flatnonzero(keep))
+
+
+def in_glossary(expressions: Expressions, glossary: tuple[str, ...]) -> np.ndarray:
+    """Whatever its case, as a glossary's capitals say little."""
+    if not glossary:
+        return np.zeros(len(expressions), bool)
+    tokens = expressions.index.tokens
+    known = {tuple(counted(word).casefold() for word in tokens.split(term)) for term in glossary}
+    words = expressions.words()
+    possible = tokens.among(["", *(word for term in known for word in term)])[words].all(axis=1)
+    for row in np.flatnonzero(possible):
+        possible[row] = tuple(tokens.caseless[each] for each in words[row] if each) in known
+    return possible
+
+
+def find_hosts(expressions: Expressions) -> np.ndarray:
+    """For each row, the longest expression that holds it and most of its occurrences, or -1."""
+    words, longest = expressions.words(), int(expressions.length.max(initial=2))
+    hosts = np.full(len(expressions), -1)
+
+    def nested(span: tuple[int, int, int]) -> tuple[np.ndarray, np.ndarray]:
+        length, start, size = span
+        outer = np.flatnonzero(expressions.length == length)[::-1]  # the best is written last
+        first, count = expressions.index.find(words[outer, start : start + size], np.full(len(outer), size))
+        held = expressions.frequency[outer] >= NESTED_SHARE * count
+        inner = expressions.rows_with(key_of(first[held], size))
+        return inner[inner >= 0], outer[held][inner >= 0]
+
+    spans = [(n, start, size) for n in range(3, longest + 1) for size in range(2, n) for start in range(n - size + 1)]
+    for inner, outer in spread(nested, spans, "Finding nested expressions"):
+        hosts[inner] = outer
+    return hosts
+
+
+def frequency_curve(ranked: Expressions) -> tuple[np.ndarray, np.ndarray]:
+    """Minimum frequencies, and how many expressions each would leave."""
+    at_least = np.cumsum(np.bincount(ranked.frequency)[::-1])[::-1]
+    if not len(ranked):
+        return at_least, at_least
+    steps = np.unique(np.geomspace(ranked.frequency.min(), ranked.frequency.max(), 120).round().astype(int))
+    return steps, at_least[steps]

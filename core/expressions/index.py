@@ -1,0 +1,123 @@
+"""The n-gram index: every position of the corpus, sorted by the words that start there.
+
+It is a suffix array of limited depth. The occurrences of any n-gram are one slice of it, which gives
+both the n-gram's count and its concordance.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from core.corpus.tokens import BOUNDARY, Tokens
+from core.parallel import CORES, frozen, kernel, spread
+from core.settings import Counting
+
+
+@dataclass(frozen=True)
+class Index:
+    tokens: Tokens
+    positions: np.ndarray  # by rank
+    shared: np.ndarray  # by rank: how many words it has in common with the rank before; a last 0
+    word_starts: np.ndarray  # by id: its first rank, and then the end
+    depth: int  # one more than the longest expression, whose competitors must be counted too
+
+    def parts(self) -> list[tuple[int, int]]:
+        return _parts(self.word_starts)
+
+    def find(self, phrases: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The first rank and the count of each row of ids. None may be longer than `depth`."""
+        rows = np.array(phrases, np.int32)
+        return _find(self.tokens.ids, self.positions, self.word_starts, rows, np.array(lengths, np.int64))
+
+    def occurrences(self, phrase: Sequence[int]) -> np.ndarray:
+        """Where a phrase of any length occurs."""
+        if not phrase or min(phrase) <= BOUNDARY:
+            return self.positions[:0]
+        (first,), (count,) = self.find(np.array([phrase]), np.array([min(len(phrase), self.depth)]))
+        found = self.positions[first : first + count]
+        for offset in range(self.depth, len(phrase)):
+            found = found[self.tokens.ids[found + offset] == phrase[offset]]
+        return found
+
+    def count(self, phrase: Sequence[int]) -> int:
+        return len(self.occurrences(phrase))
+
+
+def build_index(tokens: Tokens, settings: Counting) -> Index:
+    depth = settings.max_length + 1
+    word_starts = frozen(np.r_[0, np.cumsum(tokens.counts)])
+    positions = np.empty(tokens.size, np.int32)
+    shared = np.zeros(tokens.size + 1, np.uint8)
+
+    def sort_part(part: tuple[int, int]) -> None:
+        first, end = np.searchsorted(word_starts, part, side="right") - 1
+        ranks = slice(*part)
+        _sort(tokens.ids, first, end, len(tokens.words), depth, positions[ranks], shared[ranks])
+
+    spread(sort_part, _parts(word_starts), "Counting phrases")
+    return Index(tokens, frozen(positions), frozen(shared), word_starts, depth)
+
+
+def _parts(word_starts: np.ndarray) -> list[tuple[int, int]]:
+    """Ranges of ranks, of about equal size, that no n-gram's slice straddles."""
+    targets = np.linspace(0, word_starts[-1], 4 * CORES + 1)
+    return list(pairwise(np.unique(word_starts[np.searchsorted(word_starts, targets)]).tolist()))
+
+
+@kernel
+def _sort(
+    ids: np.ndarray, first: int, end: int, words: int, depth: int, positions: np.ndarray, shared: np.ndarray
+) -> None:
+    """Radix-sort the positions of the words `first` to `end`: linear, whatever the text repeats."""
+    size = len(positions)
+    current, other, keys = (
+        np.empty(size + 1, np.int32),
+        np.empty(size + 1, np.int32),
+        np.empty(size, np.int32),
+    )
+    found = 0
+    for position in range(len(ids)):
+        current[found] = position
+        found += (ids[position] >= first) & (ids[position] < end)
+    for offset in range(depth - 1, -1, -1):
+        places = np.zeros(words + 1, np.int32)
+        for i in range(size):
+            keys[i] = ids[current[i] + offset]
+        for i in range(size):
+            places[keys[i] + 1] += 1
+        for word in range(words):
+            places[word + 1] += places[word]
+        for i in range(size):
+            other[places[keys[i]]] = current[i]
+            places[keys[i]] += 1
+        current, other = other, current
+    positions[0] = current[0]
+    for i in range(1, size):
+        here, before, same, going = current[i], current[i - 1], 0, True
+        for offset in range(depth):  # without a branch, so that many cache misses overlap
+            going &= (ids[here + offset] == ids[before + offset]) & (ids[here + offset] != BOUNDARY)
+            same += going
+        positions[i], shared[i] = here, same
+
+
+@kernel
+def _find(
+    ids: np.ndarray, positions: np.ndarray, word_starts: np.ndarray, phrases: np.ndarray, lengths: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    firsts, counts = np.zeros(len(phrases), np.int64), np.zeros(len(phrases), np.int64)
+    for row in range(len(phrases)):
+        low, high = word_starts[phrases[row, 0]], word_starts[phrases[row, 0] + 1]
+        for offset in range(1, lengths[row]):
+            for past in range(2):  # the first rank with this word, then the first past it
+                left, right = low, high
+                while left < right:
+                    middle = (left + right) // 2
+                    if ids[positions[middle] + offset] < phrases[row, offset] + past:
+                        left = middle + 1
+                    else:
+                        right = middle
+                low, high = (low, left) if past else (left, high)
+        firsts[row], counts[row] = low, high - low
+    return firsts, counts

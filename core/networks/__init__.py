@@ -1,0 +1,1 @@
+"""How the words of an expression depend on each other."""

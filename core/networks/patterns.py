@@ -1,0 +1,69 @@
+"""The paper's four patterns (section 4.2), read from how well each word predicts its neighbour."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+
+@dataclass(frozen=True)
+class Pattern:
+    name: str  # as exported
+    title: str
+    sign: str
+    formula: str
+    meaning: str
+
+
+# In the paper's order, patterns 1 to 4.
+PATTERNS = (
+    Pattern(
+        "mutual",
+        "Each predicts the other",
+        "↔",
+        "p(x₁, x₂) = p(x₁) p(x₂ | x₁) = p(x₂) p(x₁ | x₂)",
+        "Each word predicts the other, as in “prima facie”. The network keeps the better-predicted direction; "
+        "both directions give the same joint distribution.",
+    ),
+    Pattern(
+        "forward",
+        "First predicts second",
+        "→",
+        "p(x₁, x₂) = p(x₁) p(x₂ | x₁)",
+        "The first word predicts the second, but not the other way round, as in “insofar as”.",
+    ),
+    Pattern(
+        "backward",
+        "Second predicts first",
+        "←",
+        "p(x₁, x₂) = p(x₂) p(x₁ | x₂)",
+        "The second word predicts the first, but not the other way round, as in “in particular”.",
+    ),
+    Pattern(
+        "independent",
+        "Neither predicts the other",
+        "·",
+        "p(x₁, x₂) ≈ p(x₁) p(x₂)",
+        "Neither word predicts the other, as in “are not”. They may still occur together far more often "
+        "than chance would have it.",
+    ),
+)
+MUTUAL = 0
+
+
+def link_patterns(forward: np.ndarray, backward: np.ndarray, threshold: float) -> np.ndarray:
+    """For each link, its place in PATTERNS."""
+    return 2 * (forward < threshold) + (backward < threshold)
+
+
+def pattern_names(links: np.ndarray) -> pa.Array:
+    """For each row of links, their names."""
+    names = pa.array([pattern.name for pattern in PATTERNS])
+    return pc.binary_join_element_wise(*(names.take(np.ascontiguousarray(column)) for column in links.T), " ")
+
+
+def pattern_title(links: np.ndarray) -> str:
+    if len(links) == 1:
+        return PATTERNS[links[0]].title
+    return "1" + "".join(f" {PATTERNS[link].sign} {word}" for word, link in enumerate(links, 2))

@@ -1,0 +1,61 @@
+"""Fix the words at some positions, and see the others: the corpus's figures, and the network's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from core.corpus.tokens import BOUNDARY, UNKNOWN
+from core.errors import InputError
+from core.expressions.index import Index
+from core.networks.model import Network
+from core.networks.windows import commonest, find_windows
+
+
+@dataclass(frozen=True)
+class Filler:
+    word: int
+    text: str
+    count: int
+    corpus: float
+    model: float | None  # None for a word that the network files under (other)
+
+
+@dataclass(frozen=True)
+class Answer:
+    position: int
+    contexts: int
+    fillers: list[Filler]
+    blank: float  # the share of the contexts whose segment does not reach this position
+    other_corpus: float  # what (other) holds: the words that are not states, and blanks
+    other_model: float | None
+
+
+def encode_evidence(index: Index, typed: Mapping[int, str]) -> dict[int, int]:
+    """Typed words as ids. Evidence that the corpus never shows is refused with a sentence."""
+    evidence = {position: index.tokens.id_of(word.strip()) for position, word in typed.items() if word.strip()}
+    for position, word in evidence.items():
+        if word == UNKNOWN:
+            raise InputError(
+                f"“{typed[position].strip()}” is not a word of this corpus. Check its spelling and capitals."
+            )
+    if evidence and not len(find_windows(index, evidence)):
+        raise InputError(
+            "These words never stand at these positions together, so there is nothing to count. Free one of them."
+        )
+    return evidence
+
+
+def ask(index: Index, network: Network, evidence: Mapping[int, int], most: int = 8) -> list[Answer]:
+    """An answer for each free position. The evidence is attested, and among the network's states."""
+    windows = find_windows(index, evidence)
+    answers = []
+    for position in sorted(set(range(len(network.states))) - set(evidence)):
+        counts, states, total = windows.counts_at(position), network.states[position], len(windows)
+        inferred = network.infer(position, evidence)
+        model = {} if inferred is None else dict(zip([*states, BOUNDARY], inferred.tolist(), strict=True))
+        fillers = [
+            Filler(word, index.tokens.shown[word], int(counts[word]), counts[word] / total, model.get(word))
+            for word in commonest(counts, most)
+        ]
+        other = 1 - counts[states].sum() / total
+        answers.append(Answer(position, total, fillers, counts[BOUNDARY] / total, other, model.get(BOUNDARY)))
+    return answers

@@ -1,0 +1,98 @@
+"""What fills each position of a cluster, and the cluster as a network over tags."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.expressions.expressions import Expressions
+from core.networks.structure import MOST_PARENTS
+from core.networks.windows import commonest
+
+_MOST_OCCURRENCES = 20_000
+_TAG_NAMES = {
+    **{"NOUN": "nouns", "PROPN": "proper names", "VERB": "verbs", "AUX": "auxiliaries", "ADJ": "adjectives"},
+    **{"ADV": "adverbs", "ADP": "prepositions", "DET": "determiners", "PRON": "pronouns", "NUM": "numbers"},
+    **{"CCONJ": "conjunctions", "SCONJ": "subordinators", "PART": "particles"},
+}
+
+
+@dataclass(frozen=True)
+class Slot:
+    words: list[int]  # commonest among the members first
+    classes: list[tuple[str, float]]  # with their share of the members
+
+
+@dataclass(frozen=True)
+class TagNetwork:
+    parents: list[tuple[int, ...]]
+    sequences: np.ndarray  # a row an occurrence, in text order
+    names: list[str]
+
+    def shares(self, position: int) -> list[tuple[str, float]]:
+        counts = np.bincount(self.sequences[:, position])
+        return [(self.names[tag], counts[tag] / len(self.sequences)) for tag in commonest(counts, 50)]
+
+    def conditionals(self, position: int) -> list[tuple[str, str, int, float]]:
+        """The parents' tags, this position's tag, their count and the probability, commonest first."""
+        rows, counts = np.unique(self.sequences[:, [*self.parents[position], position]], axis=0, return_counts=True)
+        context = np.unique(rows[:, :-1], axis=0, return_inverse=True)[1] if rows.shape[1] > 1 else 0 * counts
+        shares = counts / np.bincount(context, counts)[context]
+        return [
+            (
+                ", ".join(self.names[tag] for tag in rows[row, :-1]),
+                self.names[rows[row, -1]],
+                int(counts[row]),
+                shares[row],
+            )
+            for row in np.argsort(-counts, kind="stable")
+        ]
+
+
+def describe_slots(members: Expressions, is_function: np.ndarray) -> list[Slot]:
+    tokens, slots = members.index.tokens, []
+    for position, words in enumerate(members.words().T):
+        if len(tokens.tags):
+            counts = np.bincount(tokens.tags[members.position + position])
+            names = {tag: tokens.tag_names[tag] for tag in commonest(counts, 3)}
+            classes = [(_TAG_NAMES.get(name, name), counts[tag] / len(words)) for tag, name in names.items()]
+        else:
+            share = float(is_function[words].mean())
+            classes = sorted([("content words", 1 - share), ("function words", share)], key=lambda each: -each[1])
+        # By members, and then by occurrences.
+        tally = np.bincount(words, 1 + members.frequency / (members.frequency.sum() + 1))
+        slots.append(Slot(commonest(tally, 50), [each for each in classes if each[1] >= 0.05]))
+    return slots
+
+
+def learn_tag_network(members: Expressions, *, seed: int) -> TagNetwork:
+    """BIC hill-climbing over the tags of the members' occurrences."""
+    import pandas as pd
+    from pgmpy.causal_discovery import ExpertKnowledge, HillClimbSearch
+    from pgmpy.structure_score import BIC
+
+    class RepeatableBIC(BIC):
+        """pgmpy breaks ties in hash order. A trifle against distant parents leaves none to break."""
+
+        def local_score(self, variable: int, parents: tuple[int, ...]) -> float:
+            trifle = sum(1e-6 * (abs(variable - parent) + variable / 13) for parent in parents)
+            return super().local_score(variable, tuple(sorted(parents))) - trifle
+
+    index, length = members.index, int(members.length[0])
+    ends = np.cumsum(members.frequency)
+    chosen = np.random.default_rng(seed).choice(ends[-1], min(ends[-1], _MOST_OCCURRENCES), replace=False)
+    rows = np.searchsorted(ends, chosen, side="right")
+    starts = np.sort(index.positions[members.first[rows] + ends[rows] - 1 - chosen])
+    sequences = index.tokens.tags[starts[:, None] + np.arange(length)]
+
+    # Whole numbers as names: unlike strings, they hash alike in every process.
+    data = pd.DataFrame(sequences).astype("category")
+    search = HillClimbSearch(
+        scoring_method=RepeatableBIC(data),
+        max_indegree=MOST_PARENTS,
+        expert_knowledge=ExpertKnowledge(temporal_order=[[position] for position in range(length)]),
+        return_type="dag",
+        show_progress=False,
+    )
+    graph = search.fit(data).causal_graph_
+    parents = [tuple(sorted(map(int, graph.predecessors(position)))) for position in range(length)]
+    return TagNetwork(parents, sequences, index.tokens.tag_names)

@@ -1,0 +1,130 @@
+"""Why a phrase is or is not among the expressions, and which settings would let it in."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from core.analysis import Analysis
+from core.corpus.tokens import UNKNOWN
+from core.expressions.explanation import Contest, hold_contest
+from core.expressions.filtering import in_glossary
+from core.expressions.glue import MEASURES
+from core.settings import LONGEST, OPTIONS
+
+
+@dataclass(frozen=True)
+class Explanation:
+    phrase: str
+    frequency: int
+    kept: bool
+    reason: str
+    contest: Contest | None = None
+    remedy: dict[str, Any] = field(default_factory=dict)  # settings under which it is kept
+    parts: dict[str, float] = field(default_factory=dict)  # of its score
+
+    @property
+    def advice(self) -> str:
+        if self.kept or not self.contest:
+            return ""
+        if not self.remedy:
+            return "No rule, measure or frequency would let it in."
+        return f"It would be kept with {describe_settings(self.remedy)}."
+
+
+def describe_settings(values: dict[str, Any]) -> str:
+    def shown(name: str, value: Any) -> str:
+        if isinstance(value, tuple):
+            return "none" if not value else ", ".join(value) if len(value) <= 3 else f"{len(value):,} entries"
+        return (
+            ("on" if value else "off") if isinstance(value, bool) else (OPTIONS[name].choices or {}).get(value, value)
+        )
+
+    return "; ".join(f"{OPTIONS[name].label}: {shown(name, value)}" for name, value in values.items())
+
+
+def explain(analysis: Analysis, phrase: str) -> Explanation:
+    tokens, settings = analysis.tokens(), analysis.settings
+    ids = tokens.encode(phrase)
+    frequency = analysis.index().count(ids)
+    if len(ids) < 2:
+        return Explanation(phrase, frequency, False, "An expression has at least two words.")
+    if not frequency:
+        return Explanation(phrase, 0, False, _absence(analysis, phrase))
+    if len(ids) > LONGEST:
+        return Explanation(
+            phrase, frequency, False, f"It has {len(ids)} words, and an expression has at most {LONGEST}."
+        )
+
+    obstacles: list[str] = []
+    remedy: dict[str, Any] = {}
+    if len(ids) > settings.counting.max_length:
+        obstacles.append(f"It has {len(ids)} words, and the longest allowed has {settings.counting.max_length}.")
+        remedy["max_length"] = len(ids)
+    wide = analysis.change(remedy)
+    contest = hold_contest(wide.index(), ids, settings.scoring.measure)
+    if frequency < settings.filtering.min_frequency:
+        times = "once" if frequency == 1 else f"{frequency:,} times"
+        obstacles.append(f"It occurs {times}, and the minimum frequency is {settings.filtering.min_frequency:,}.")
+        remedy["min_frequency"] = frequency
+
+    ranked = wide.ranked()
+    (row,) = ranked.rows_of([phrase])
+    rule, terms = settings.selection.rule, settings.selection.ranking == "terms"
+    if terms and row < 0:
+        obstacles.append(_not_a_term(wide, ids, frequency))
+        winning = _winning_settings(wide, ids)
+        remedy = {} if winning is None else remedy | {"ranking": "phrases"} | winning
+    elif not terms and not contest.won(rule):
+        obstacles.append(contest.verdict(rule))
+        winning = _winning_settings(wide, ids)
+        remedy = {} if winning is None else remedy | winning
+    if row >= 0 and in_glossary(ranked.take([row]), settings.filtering.glossary)[0]:
+        obstacles.append("It is in your glossary of known terms.")
+        remedy["glossary"] = ()
+    elif not obstacles and analysis.expressions().rows_of([phrase])[0] < 0:
+        obstacles.append(f"It is folded under “{ranked.take(wide.hosts()[[row]]).texts[0]}”.")
+        remedy["fold_nested"] = False
+
+    parts = dict(zip(ranked.part_names, ranked.parts[row].tolist(), strict=True)) if row >= 0 else {}
+    merit = "It has no function word at either end, and is no mere fragment of a longer phrase."
+    reason = " ".join(obstacles) or (merit if terms else contest.verdict(rule))
+    return Explanation(phrase, frequency, not obstacles, reason, contest, remedy, parts)
+
+
+def _absence(analysis: Analysis, phrase: str) -> str:
+    tokens = analysis.tokens()
+    words = tokens.split(phrase)
+    spelled = [np.flatnonzero(tokens.among([word])).tolist() for word in words]
+    attested: list[list[int]] = [[]]
+    for options in spelled:
+        attested = [[*start, each] for start in attested for each in options if analysis.index().count([*start, each])]
+    if attested:
+        other = tokens.join([tokens.shown[each] for each in max(attested, key=analysis.index().count)])
+        return f"It does not occur with these capitals, but “{other}” does."
+    if unknown := [word for word in words if tokens.id_of(word) == UNKNOWN]:
+        return f"It does not occur in the corpus, which has no word “{unknown[0]}”."
+    return "Its words all occur, but never in this order without punctuation between them."
+
+
+def _not_a_term(analysis: Analysis, ids: list[int], frequency: int) -> str:
+    for place, word in (("starts", ids[0]), ("ends", ids[-1])):
+        if analysis.lexicon().is_function[word]:
+            return f"It {place} with the function word “{analysis.tokens().shown[word]}”."
+    if frequency == 1:
+        return (
+            "A term seen only once must have at most four words, with no number and only linking words inside, "
+            "and stand between function words or punctuation."
+        )
+    return "It always has the same neighbour and is no local maximum, so it looks like part of a longer phrase."
+
+
+def _winning_settings(analysis: Analysis, ids: list[int]) -> dict[str, Any] | None:
+    """The smallest change of measure and rule that makes the phrase a local maximum."""
+    settings = analysis.settings
+    for measure in dict.fromkeys([settings.scoring.measure, *MEASURES]):
+        contest = hold_contest(analysis.index(), ids, measure)
+        for rule in (settings.selection.rule, "strict", "relaxed"):
+            if contest.won(rule):
+                return settings.change({"measure": measure, "rule": rule}).differences(settings)
+    return None
