@@ -1,0 +1,50 @@
+"""CSV that spreadsheets open legibly and never run: UTF-8 with a byte-order mark, formulas disarmed."""
+
+import codecs
+import io
+import zipfile
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from core.export.tables import Results
+from core.parallel import spread
+
+CLUSTER_FILES = "clusters/length-*_cluster-*.csv"
+_FORMULA = r"^\s*[=+\-@＝＋－＠]"
+
+
+def to_csv(table: pa.Table) -> bytes:
+    """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
+    for place, column in enumerate(table.columns):
+        if (
+            column.type in (pa.string(), pa.large_string())
+            and pc.any(pc.match_substring_regex(column, _FORMULA)).as_py()
+        ):
+            table = table.set_column(
+                place, table.column_names[place], pc.replace_substring_regex(column, _FORMULA, r"'\0")
+            )
+    buffer = io.BytesIO()
+    buffer.write(codecs.BOM_UTF8 + ",".join(table.column_names).encode() + b"\n")
+    pyarrow.csv.write_csv(table, buffer, pyarrow.csv.WriteOptions(include_header=False))
+    return buffer.getvalue()
+
+
+def cluster_file(length: int, number: int) -> str:
+    return f"clusters/length-{length}_cluster-{number:02}.csv"
+
+
+def write(results: Results) -> dict[str, bytes]:
+    files = {"expressions.csv": to_csv(results.expressions()), "clusters.csv": to_csv(results.clusters())}
+    numbers = results.cluster_numbers()
+    contents = spread(lambda each: to_csv(results.cluster(*each)), numbers, "Writing tables")
+    return files | {cluster_file(*each): data for each, data in zip(numbers, contents, strict=True)}
+
+
+def to_zip(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()

@@ -1,0 +1,76 @@
+"""One self-contained HTML page: methods, leading expressions, figures and networks."""
+
+from typing import Any
+
+from plotly.offline import get_plotlyjs
+
+from core.comparison import Comparison
+from core.export import charts
+from core.export.graph_svg import to_svg
+from core.export.methods import methods_paragraph
+from core.export.tables import Results
+from core.export.templating import render
+from core.glossary import GLOSSARY
+from core.network_view import cluster_view
+
+_LEADING = 100
+_NETWORKS = 3  # the largest clusters of each length
+
+
+def write(results: Results, comparison: tuple[Comparison, str, str] | None = None) -> dict[str, bytes]:
+    """`comparison` comes with the names of its two sides."""
+    analysis, threshold = results.analysis, results.analysis.settings.linking.threshold
+    lengths = analysis.lengths()
+    sections = [
+        {
+            "length": length,
+            "count": count,
+            "sampled": count > charts.MAP_POINTS,
+            "map": _embed(charts.cluster_map(analysis.group(length), threshold), f"map-{length}"),
+            "clusters": [
+                (each, results.review.cluster_names.get((length, each.number), each.name))
+                for each in analysis.summaries(length)
+            ],
+            "networks": [
+                to_svg(cluster_view(analysis, length, each.number).positions()).decode()
+                for each in analysis.summaries(length)[:_NETWORKS]
+            ],
+        }
+        for length, count in lengths.items()
+    ]
+    contrasts = []
+    if comparison:
+        compared, *names = comparison
+        for side, name in enumerate(names):
+            rows = compared.rows(side)[:15]
+            rates = {
+                each: (compared.counts[rows, at] * 1e6 / compared.sizes[at]).tolist() for at, each in enumerate(names)
+            }
+            chart = charts.bars(compared.union.take(rows).texts.to_pylist(), dict(rates), "Per million words")
+            contrasts.append((name, compared.sizes[side], _embed(chart, f"side-{side}")))
+    table = results.expressions()
+    page = render(
+        "report.html",
+        title=analysis.source.name,
+        plotly=get_plotlyjs(),
+        methods=methods_paragraph(analysis),
+        settings=analysis.settings.to_toml(),
+        filter=results.listing.describe(),
+        total=len(table),
+        leading=table.slice(0, _LEADING).to_pylist(),
+        by_length=_embed(
+            charts.bars([f"{length} words" for length in lengths], {"": list(lengths.values())}, "Expressions"),
+            "lengths",
+        ),
+        sections=sections,
+        contrasts=contrasts,
+        glossary=GLOSSARY,
+    )
+    return {"report.html": page}
+
+
+def _embed(figure: Any, id: str) -> str:
+    config = {"displaylogo": False, "toImageButtonOptions": {"format": "svg"}}
+    return figure.update_layout(template="simple_white").to_html(
+        full_html=False, include_plotlyjs=False, div_id=id, config=config
+    )

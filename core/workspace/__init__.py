@@ -1,0 +1,1 @@
+"""What users keep: projects and review decisions."""

@@ -1,0 +1,73 @@
+"""One file that carries a project to another machine: a zip of project.json and the corpus's files."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass
+
+from core.corpus.sources import read_member
+from core.errors import InputError
+from core.limits import MB, enforce
+from core.settings import Settings
+from core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision
+
+FORMAT = 1
+SUFFIX = ".phraseweave"
+_MANIFEST = "project.json"
+
+
+@dataclass(frozen=True)
+class Portable:
+    name: str
+    sample: str  # if the corpus is one; otherwise it is in `files`
+    files: dict[str, bytes]
+    settings: Settings
+    decisions: list[Decision]
+    names: list[ClusterName]
+
+
+def write_project(project: Portable) -> bytes:
+    manifest = {
+        "format": FORMAT,
+        "name": project.name,
+        "sample": project.sample,
+        "files": list(project.files),
+        "settings": project.settings.values(),
+        "decisions": list(map(asdict, project.decisions)),
+        "cluster_names": list(map(asdict, project.names)),
+    }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=1))
+        for number, data in enumerate(project.files.values()):
+            archive.writestr(f"files/{number}", data)
+    return buffer.getvalue()
+
+
+def read_project(data: bytes, name: str) -> Portable:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        enforce("MAX_FILES", len(archive.infolist()) - 1, name, "files")
+        enforce("MAX_TEXT_MB", sum(each.file_size for each in archive.infolist()) / MB, name, "MB after unpacking")
+        manifest = json.loads(read_member(archive, archive.getinfo(_MANIFEST)))
+        if manifest["format"] > FORMAT:
+            raise InputError(f"{name} was saved by a newer Phraseweave. Upgrade to open it.")
+        decisions = [
+            Decision(str(each["phrase"]), each["verdict"], str(each["note"])) for each in manifest["decisions"]
+        ]
+        if any(each.verdict not in (ACCEPTED, REJECTED, "") for each in decisions):
+            raise ValueError("unknown verdict")
+        return Portable(
+            str(manifest["name"]),
+            str(manifest["sample"]),
+            {
+                str(file): read_member(archive, archive.getinfo(f"files/{number}"))
+                for number, file in enumerate(manifest["files"])
+            },
+            Settings().change(dict(manifest["settings"])),
+            decisions,
+            [ClusterName(str(each["name"]), tuple(map(str, each["members"]))) for each in manifest["cluster_names"]],
+        )
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"{name} is damaged, or is not a Phraseweave project. Nothing was changed.") from error

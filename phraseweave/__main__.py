@@ -1,0 +1,3 @@
+from phraseweave.cli import main
+
+raise SystemExit(main())

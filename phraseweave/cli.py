@@ -1,0 +1,111 @@
+"""The command line: its arguments, and what becomes of errors."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from core import __version__
+from core.errors import InputError
+from core.export import FORMATS
+from core.settings import DEFAULTS, OPTIONS, PRESETS
+
+LIST_FILES = ("function_words", "glossary")  # settings that the command line takes as a file
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="phraseweave",
+        description="Multi-word expressions, their clusters and their networks. With no command, opens the dashboard.",
+    )
+    parser.add_argument("--version", action="version", version=f"phraseweave {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    serve = commands.add_parser("serve", help="open the dashboard")
+    serve.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a corpus to offer to every visitor")
+    serve.add_argument("--address", help="0.0.0.0 lets other machines connect (default: this machine only)")
+    serve.add_argument("--port", type=int, help="default: 8501, or the next free one")
+    serve.add_argument("--no-browser", action="store_true", help="only print the link")
+
+    analyze = commands.add_parser("analyze", help="write the expressions and clusters to a folder")
+    analyze.add_argument("--out", type=Path, required=True, metavar="DIR")
+    analyze.add_argument(
+        "--format", action="append", type=str.lower, choices=FORMATS, help="may be repeated (default: csv)"
+    )
+    _add_corpus_arguments(analyze)
+
+    for name, purpose in (
+        ("explain", "say why a phrase is kept or not"),
+        ("network", "say which of a phrase's words predict which"),
+    ):
+        command = commands.add_parser(name, help=purpose)
+        command.add_argument(
+            "--phrase",
+            action="extend",
+            nargs="+",
+            required=True,
+            metavar="TEXT",
+            help="in quotes; may be repeated",
+        )
+        command.add_argument("--json", action="store_true", help="print JSON")
+        _add_corpus_arguments(command)
+    return parser
+
+
+def _add_corpus_arguments(command: argparse.ArgumentParser) -> None:
+    command.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, a folder or a zip")
+    group = command.add_argument_group("settings", "A flag beats the settings file, which beats the preset.")
+    group.add_argument("--preset", type=str.lower, choices=PRESETS, default="phrases")
+    group.add_argument("--settings", type=Path, metavar="FILE", help="a settings.toml")
+    for name, option in OPTIONS.items():
+        flag, default = f"--{name.replace('_', '-')}", DEFAULTS[name]
+        if name in LIST_FILES:
+            group.add_argument(flag, type=Path, metavar="FILE", help=option.help)
+        elif isinstance(default, bool):
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=option.help)
+        elif isinstance(default, tuple):
+            metavar = "FIELD=VALUE" if name == "where" else "[FILE=]VALUE"
+            group.add_argument(flag, action="append", metavar=metavar, help=f"{option.help} May be repeated.")
+        else:
+            group.add_argument(
+                flag,
+                metavar="|".join(option.choices or ["VALUE"]),
+                help=f"{option.help} (default: {default})",
+            )
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    if not given or given[0].startswith(("--no-browser", "--port", "--address")):
+        given.insert(0, "serve")
+    options = build_parser().parse_args(given)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise refuse most scripts
+    try:
+        if options.command == "serve":
+            from phraseweave.launcher import serve
+
+            serve(options.paths, address=options.address, port=options.port, browser=not options.no_browser)
+        else:
+            from core.corpus.languages import preload_detector
+
+            if not options.language:
+                preload_detector()
+            from phraseweave.commands import run
+
+            run(options)
+    except InputError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except MemoryError:
+        return _fail("The machine ran out of memory. Use a smaller corpus or a shorter --max-length.")
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(f"phraseweave: {message}", file=sys.stderr)
+    return 1
