@@ -139,6 +139,10 @@ class Analysis:
     def hosts(self) -> np.ndarray:
         return self.cached("selection", ("hosts", self._singles()), lambda: find_hosts(self.ranked()))
 
+    def folded_under(self, phrase: str) -> list[str]:
+        (row,) = self.ranked().rows_of([phrase])
+        return self.ranked().take(self.hosts() == row).texts.to_pylist() if row >= 0 else []
+
     def expressions(self) -> Expressions:
         filtering = self.settings.filtering
         return self.cached(

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from core.analysis import Analysis
 from core.corpus.tokens import UNKNOWN
 from core.errors import InputError
 from core.expressions.expressions import Expressions
 from core.networks.drawing import Drawing, draw_positions, draw_words
 from core.networks.model import MOST_WORDS, Network, build_network
+from core.networks.patterns import link_patterns
 from core.networks.structure import Arrow, cluster_arrows, model_parents, phrase_arrows
 from core.networks.summaries import sentences
 from core.networks.tags import Slot, TagNetwork, describe_slots, learn_tag_network
@@ -36,6 +39,12 @@ class NetworkView:
             f"“{shown[word]}”" + f" (word {place})" * (self.phrase.count(word) > 1)
             for place, word in enumerate(self.phrase, 1)
         ]
+
+    @property
+    def pattern(self) -> int:
+        """A bigram's place among the paper's patterns."""
+        directions = {arrow.direction for arrow in self.arrows}
+        return int(link_patterns(np.array("forward" in directions), np.array("backward" in directions), 0.5))
 
     def sentences(self) -> list[str]:
         return sentences(self.arrows, self.names, of_cluster=self.members is not None)

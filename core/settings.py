@@ -222,6 +222,13 @@ PRESETS = {
 }
 
 
+def preset_of(settings: Settings) -> str:
+    """The preset that these settings are nearest to."""
+    if settings.selection.ranking == "terms":
+        return "terms"
+    return "paper" if _PRESET_CHANGES["paper"].items() <= settings.values().items() else "phrases"
+
+
 def parse_toml(text: str, name: str) -> dict[str, Any]:
     try:
         return {key.lower().replace("-", "_"): value for key, value in tomllib.loads(text).items()}

@@ -52,6 +52,9 @@ class Corpus:
     def document_at(self, offsets: Any) -> Any:
         return np.searchsorted(self.offsets, offsets, side="right") - 1
 
+    def words_by_file(self, document_sizes: np.ndarray) -> np.ndarray:
+        return np.bincount(self.files, document_sizes, len(self.report)).astype(int)
+
     @cached_property
     def language(self) -> str:
         """As detected, from thirty places in the text."""

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
@@ -105,6 +106,14 @@ class Tokens:
 
     def encode(self, phrase: str) -> list[int]:
         return [self.id_of(word) for word in self.split(phrase)]
+
+    def opening(self, document: int, words: int = 80) -> list[list[str]]:
+        """A document's first segments."""
+        start = int(self.document_starts[document])
+        size = min(words, int(self.document_sizes[document]))
+        spelled = self.spelled[start : start + 2 * size]
+        spelled = spelled[np.cumsum(spelled != BOUNDARY) <= size].tolist()
+        return [[self.spellings[each] for each in run] for is_word, run in groupby(spelled, bool) if is_word]
 
     def document_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.document_starts, positions, side="right") - 1

@@ -1,6 +1,6 @@
 """The plotly figures of the dashboard and the report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from core.clusters.features import feature_label
 from core.clusters.group import Group
+from core.comparison import Comparison
 from core.expressions.explanation import Contest, figure
 from core.networks.patterns import PATTERNS
 
@@ -47,7 +48,7 @@ def _title(text: str) -> dict[str, Any]:
 
 def bars(
     labels: Sequence[str],
-    series: dict[str, Sequence[float | None]],
+    series: Mapping[str, Sequence[float | None]],
     axis: str,
     *,
     percent: bool = False,
@@ -127,6 +128,12 @@ def contest_chart(contest: Contest) -> go.Figure:
     colours = [GREY] * len(contest.shorter) + [BLUE] + [ORANGE] * len(contest.longer)
     labels = [f"{gram.text}  ({gram.frequency:,}×)" for gram in grams]
     return bars(labels, {"Glue": [gram.glue for gram in grams]}, "Glue", colours=colours)
+
+
+def contrast_chart(comparison: Comparison, rows: np.ndarray, names: Sequence[str]) -> go.Figure:
+    rates = comparison.counts[rows] * 1e6 / comparison.sizes
+    series = dict(zip(names, rates.T.tolist(), strict=True))
+    return bars(comparison.union.take(rows).texts.to_pylist(), series, "Per million words")
 
 
 def profile_chart(group: Group, cluster: int) -> go.Figure:

@@ -41,7 +41,7 @@ def to_json(network: Network) -> bytes:
             "name": variable(position),
             "states": labels,
             "parents": [variable(parent) for parent in network.parents[position]],
-            "probabilities": network.table(position)[0].tolist(),  # an axis for each parent, and then its own
+            "probabilities": network.table(position).tolist(),  # an axis for each parent, and then its own
         }
         for position, labels in enumerate(network.labels)
     ]

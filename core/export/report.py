@@ -42,11 +42,7 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
     if comparison:
         compared, *names = comparison
         for side, name in enumerate(names):
-            rows = compared.rows(side)[:15]
-            rates = {
-                each: (compared.counts[rows, at] * 1e6 / compared.sizes[at]).tolist() for at, each in enumerate(names)
-            }
-            chart = charts.bars(compared.union.take(rows).texts.to_pylist(), dict(rates), "Per million words")
+            chart = charts.contrast_chart(compared, compared.rows(side)[:15], names)
             contrasts.append((name, compared.sizes[side], _embed(chart, f"side-{side}")))
     table = results.expressions()
     page = render(

@@ -10,7 +10,7 @@ from core.analysis import Analysis
 from core.networks.patterns import link_patterns, pattern_names
 from core.parallel import spread
 from core.workspace.listing import Listing
-from core.workspace.records import REJECTED
+from core.workspace.records import REJECTED, Decision
 from core.workspace.review import Review
 
 
@@ -68,24 +68,30 @@ class Results:
             columns |= {"decision": pa.array(verdicts, pa.string()), "note": pa.array(notes, pa.string())}
         return pa.table(columns)
 
+    @cached_property
+    def added(self) -> list[tuple[Decision, list[int]]]:
+        """The phrases that the user keeps although the settings do not, with their ids."""
+        encoded = [(each, self.analysis.tokens().encode(each.phrase)) for each in self.review.unlisted]
+        return [
+            (each, ids) for each, ids in encoded if each.verdict != REJECTED and self.listing.admits(each, len(ids))
+        ]
+
     def expressions(self) -> pa.Table:
-        """The listed rows, and then the phrases that the user keeps although the settings do not."""
-        index, listing, added = self.analysis.index(), self.listing, []
-        for each in self.review.unlisted:
-            ids = index.tokens.encode(each.phrase)
-            if each.verdict != REJECTED and listing.admits(each, len(ids)):
-                found = index.occurrences(ids)
-                added.append(
-                    {
-                        "expression": each.phrase,
-                        "length": len(ids),
-                        "frequency": len(found),
-                        "per_million": round(len(found) * 1e6 / index.tokens.size, 3),
-                        "documents": len(np.unique(index.tokens.document_of(found))),
-                        "decision": each.verdict,
-                        "note": each.note,
-                    }
-                )
+        """The listed rows, and then the added ones."""
+        index, added = self.analysis.index(), []
+        for each, ids in self.added:
+            found = index.occurrences(ids)
+            added.append(
+                {
+                    "expression": each.phrase,
+                    "length": len(ids),
+                    "frequency": len(found),
+                    "per_million": round(len(found) * 1e6 / index.tokens.size, 3),
+                    "documents": len(np.unique(index.tokens.document_of(found))),
+                    "decision": each.verdict,
+                    "note": each.note,
+                }
+            )
         return pa.concat_tables(
             [self._everything.take(self.rows), pa.Table.from_pylist(added, self._everything.schema)]
         )

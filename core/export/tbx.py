@@ -19,9 +19,8 @@ def write(results: Results) -> dict[str, bytes]:
     found = analysis.expressions().take(rows)
     notes = [review.by_row[row].note if row in review.by_row else "" for row in rows.tolist()]
     terms = list(zip(found.texts.to_pylist(), found.position.tolist(), found.length.tolist(), notes, strict=True))
-    for each in review.unlisted:
-        ids = index.tokens.encode(each.phrase)
-        if each.verdict == ACCEPTED and results.listing.admits(each, len(ids)):
+    for each, ids in results.added:
+        if each.verdict == ACCEPTED or not reviewed:
             terms.append((each.phrase, int(next(iter(index.occurrences(ids)), 0)), len(ids), each.note))
 
     language, entries = escaped(index.tokens.language), []

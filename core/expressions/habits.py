@@ -1,12 +1,12 @@
 """How each n-gram behaves across its occurrences: its neighbours, its spread and its usual spelling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.corpus.tokens import BOUNDARY
 from core.expressions.index import Index
-from core.parallel import kernel, slices, spread
+from core.parallel import frozen, kernel, slices, spread
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,14 @@ def observe(index: Index, first: np.ndarray, length: np.ndarray, frequency: np.n
     )  # fmt: skip
     position, documents, whole, same_before, same_after = counts
     return Habits(position, documents, dispersion, whole, same_before, same_after)
+
+
+def spread_of(index: Index, positions: np.ndarray) -> tuple[int, float]:
+    """The number of documents and the dispersion of any phrase that occurs at these positions."""
+    alone = replace(index, positions=frozen(positions.astype(np.int32)))
+    first, frequency = np.zeros(1, np.int32), np.full(1, len(positions), np.int32)
+    habits = observe(alone, first, np.ones(1, np.uint8), frequency, np.zeros(len(index.tokens.words), bool))
+    return int(habits.documents[0]), float(habits.dispersion[0])
 
 
 @kernel

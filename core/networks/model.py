@@ -22,18 +22,14 @@ class Network:
     labels: list[list[str]]  # by position: its states as shown, (other) included
     counts: list[np.ndarray]  # by position: axes for its parents, then for itself
 
-    def table(self, position: int) -> tuple[np.ndarray, np.ndarray]:
-        """P(word | parents), and which combinations of parents were never seen.
-
-        Those back off to the nearer parent alone, and failing that to none.
-        """
+    def table(self, position: int) -> np.ndarray:
+        """P(word | parents). Parents never seen together back off to the nearer alone, and then to none."""
         counts = self.counts[position].astype(float)
-        unseen = counts.sum(axis=-1) == 0
         farthest_first = np.argsort([-abs(parent - position) for parent in self.parents[position]]).tolist()
         for dropped in range(1, len(farthest_first) + 1):
             fewer = self.counts[position].sum(axis=tuple(farthest_first[:dropped]), keepdims=True)
             counts = np.where(counts.sum(axis=-1, keepdims=True) > 0, counts, fewer)
-        return counts / counts.sum(axis=-1, keepdims=True), unseen
+        return counts / counts.sum(axis=-1, keepdims=True)
 
     @cached_property
     def pgmpy(self) -> Any:
@@ -45,7 +41,7 @@ class Network:
         model.add_nodes_from(map(variable, range(len(self.parents))))
         for position, parents in enumerate(self.parents):
             model.add_edges_from((variable(parent), variable(position)) for parent in parents)
-            table = self.table(position)[0]
+            table = self.table(position)
             model.add_cpds(
                 TabularCPD(
                     variable(position),

@@ -49,7 +49,6 @@ PATTERNS = (
         "than chance would have it.",
     ),
 )
-MUTUAL = 0
 
 
 def link_patterns(forward: np.ndarray, backward: np.ndarray, threshold: float) -> np.ndarray:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from core.corpus.tokens import BOUNDARY, UNKNOWN
 from core.errors import InputError
 from core.expressions.index import Index
@@ -27,6 +29,38 @@ class Answer:
     blank: float  # the share of the contexts whose segment does not reach this position
     other_corpus: float  # what (other) holds: the words that are not states, and blanks
     other_model: float | None
+
+
+@dataclass(frozen=True)
+class TableRow:
+    words: list[str]  # the parents', and then its own
+    count: int
+    contexts: int  # 0 where the probability is backed off
+    probability: float
+
+
+def probability_rows(network: Network, position: int, phrases: np.ndarray, most: int = 60) -> list[TableRow]:
+    """The part of a position's table that concerns these phrases: their own rows, and then the rivals."""
+    axes, table, counts = (*network.parents[position], position), network.table(position), network.counts[position]
+    places = [{word: place for place, word in enumerate(network.states[axis])} for axis in axes]
+    cells = [
+        tuple(place[phrase[axis]] for place, axis in zip(places, axes, strict=True))
+        for phrase in phrases.tolist()
+        if all(phrase[axis] in place for place, axis in zip(places, axes, strict=True))
+    ]
+    for context in dict.fromkeys(cell[:-1] for cell in cells):
+        cells += [
+            (*context, own) for own in np.argsort(-table[context], kind="stable")[:12].tolist() if table[context][own]
+        ]
+    return [
+        TableRow(
+            [network.labels[axis][each] for axis, each in zip(axes, cell, strict=True)],
+            int(counts[cell]),
+            int(counts[cell[:-1]].sum()),
+            float(table[cell]),
+        )
+        for cell in list(dict.fromkeys(cells))[:most]
+    ]
 
 
 def encode_evidence(index: Index, typed: Mapping[int, str]) -> dict[int, int]:

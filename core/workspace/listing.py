@@ -1,5 +1,6 @@
 """Which expressions a table shows, and in what order. Its download holds the same rows."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from core.corpus.spelling import counted
 from core.workspace.records import ACCEPTED, REJECTED, Decision
 from core.workspace.review import Review
 
-STATUSES = {"all": "All", "undecided": "Undecided", ACCEPTED: "Accepted", REJECTED: "Rejected"}
+STATUSES = {"all": "Any decision", "undecided": "Undecided", ACCEPTED: "Accepted", REJECTED: "Rejected"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Listing:
             self.status * (self.status != "all"),
         ]
         return ", ".join(filter(None, parts)) or "no filter"
+
+    def file_name(self, suffix: str) -> str:
+        words = re.findall(r"\w+", self.describe().removeprefix("no filter"))
+        return f"{'-'.join(['expressions', *words])[:80]}.{suffix}"
 
     def admits(self, decision: Decision, length: int) -> bool:
         """Whether a phrase that is not among the expressions passes the filter."""

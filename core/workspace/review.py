@@ -47,6 +47,13 @@ class Review:
         """On phrases that the settings leave out: added by hand, or lost in retuning."""
         return [each for row, each in zip(self._rows, self.decisions, strict=True) if row < 0]
 
+    def verdict_of(self, row: int) -> str:
+        return self.by_row[row].verdict if row in self.by_row else ""
+
+    def decision_on(self, phrase: str) -> Decision:
+        (row,) = self.analysis.expressions().rows_of([phrase]).tolist()
+        return self.by_row.get(row) or next((each for each in self.unlisted if each.phrase == phrase), Decision(phrase))
+
     def rows(self, verdict: str) -> np.ndarray:
         return np.array([row for row, each in self.by_row.items() if each.verdict == verdict], int)
 

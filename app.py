@@ -1,0 +1,16 @@
+"""The dashboard. Start it with `phraseweave` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from pages._ui import server
+from pages._ui.frame import show
+
+PAGES = ["corpus", "expressions", "review", "clusters", "networks", "predict", "compare", "export", "projects"]
+
+
+def navigate() -> None:
+    pages = [st.Page(f"pages/{name}.py", title=name.title(), default=name == "expressions") for name in PAGES]
+    show(st.navigation(pages, position="top"))
+
+
+app = st.App(navigate, lifespan=server.lifespan, routes=server.ROUTES, middleware=server.MIDDLEWARE)

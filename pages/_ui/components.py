@@ -1,0 +1,96 @@
+"""The table and the graph. Both put users' words on the page as text, never as markup."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from core.export.graph_html import vis_data
+from core.networks.drawing import Drawing
+from pages._ui.visit import guarded
+
+_HERE = Path(__file__).parent
+PAGE_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    kind: str = "text"  # a class in components.css: text, wrap, number, share, left, keyword, right, swatch, verdict…
+    sort: str = ""
+    help: str = ""
+    width: str = ""
+
+
+@cache
+def _component(name: str) -> Any:
+    script = "\n".join((_HERE / file).read_text(encoding="utf-8") for file in ("events.js", f"{name}.js"))
+    return st.components.v2.component(
+        f"phraseweave_{name}", js=script, css=(_HERE / "components.css").read_text(encoding="utf-8")
+    )
+
+
+def _mount(name: str, key: str, data: dict[str, Any], handlers: Mapping[str, Callable[..., object] | None]) -> None:
+    """The browser sends its latest events, numbered, so that quick clicks are neither lost nor repeated."""
+    handled = st.session_state.setdefault("handled", {})
+
+    def handle() -> None:
+        for number, kind, *arguments in st.session_state[key].get("events") or []:
+            if number > handled.get(key, 0) and (handler := handlers.get(kind)):
+                handled[key] = number
+                guarded(handler)(*arguments)
+
+    _component(name)(key=key, data=data, on_events_change=handle)
+
+
+def table(
+    key: str,
+    columns: Sequence[Column],
+    rows: Sequence[Sequence[Any]],
+    *,
+    ids: Sequence[Any] | None = None,
+    selected: Any = None,
+    order: tuple[str, bool] = ("", True),
+    height: int = 0,
+    on_select: Callable[[Any], object] | None = None,
+    on_sort: Callable[[str], object] | None = None,
+    on_verdict: Callable[[Any, str], object] | None = None,
+) -> None:
+    """Events name a row by its id, so they cannot point at another row when the data changes."""
+    data = {
+        "columns": list(map(asdict, columns)),
+        "rows": rows,
+        "ids": list(range(len(rows)) if ids is None else ids),
+        "selected": selected,
+        "order": order,
+        "height": height,
+        "selectable": bool(on_select),
+    }
+    _mount("table", key, data, {"select": on_select, "sort": on_sort, "verdict": on_verdict})
+
+
+def page_of(key: str, size: int, about: object, rows: int = PAGE_ROWS) -> slice:
+    """Page buttons for `size` rows. They return to the first page when `about` changes."""
+    pages = -(-size // rows)
+    page = st.pagination(pages, key=f"{key}-page-{hash((about, pages))}", max_visible_pages=5) if pages > 1 else 1
+    return slice((page - 1) * rows, page * rows)
+
+
+def graph(key: str, drawing: Drawing, on_click: Callable[[str, int], object] | None = None) -> None:
+    """`on_click` is told "node" or "edge", and its place in the drawing."""
+    handlers = {kind: partial(on_click, kind) for kind in ("node", "edge")} if on_click else {}
+    _mount("graph", key, vis_data(drawing), handlers)
+
+
+def chart(figure: Any, key: str, **options: Any) -> Any:
+    picture = {"format": "svg", "filename": key}
+    config = {"displaylogo": False, "toImageButtonOptions": picture, "modeBarButtons": [["resetScale2d", "toImage"]]}
+    return st.plotly_chart(figure, key=key, config=config, height=figure.layout.height, **options)
+
+
+def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:
+    """The file is made when the button is pressed."""
+    st.download_button(label, make, name, "application/octet-stream", on_click="ignore", **options)

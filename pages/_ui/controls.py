@@ -1,0 +1,173 @@
+"""Widgets for the settings. The project holds each value; a widget only shows it and reports changes."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.corpus.corpus import Corpus, is_numeric
+from core.corpus.word_lists import LIST_PARSERS, list_text
+from core.glossary import NO_EXPRESSIONS
+from core.settings import OPTIONS, PRESETS, preset_of
+from core.workspace.listing import STATUSES, Listing
+from pages._ui import text
+from pages._ui.visit import Visit, guarded
+
+_FREQUENCIES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
+_MOST_VALUES = 2000  # a field with more is an identifier, not a way to group documents
+buttons = partial(st.segmented_control, required=True)
+
+
+def controlled(
+    widget: Callable[..., Any], label: str, key: str, value: Any, on_change: Callable[[Any], object], **options: Any
+) -> None:
+    st.session_state[key] = value
+    widget(label, key=key, on_change=guarded(lambda: on_change(st.session_state[key])), **options)
+
+
+def remembered(widget: Callable[..., Any], label: str, key: str, options: dict[Any, str], **more: Any) -> Any:
+    """A choice that this tab keeps across pages for as long as it is among the options."""
+    value = st.session_state.get(key)
+    value = value if value in options else next(iter(options))
+    keep = partial(st.session_state.__setitem__, key)
+    controlled(widget, label, f"widget-{key}", value, keep, options=list(options), format_func=options.get, **more)
+    return value
+
+
+def setting(visit: Visit, *names: str) -> None:
+    for name in names:
+        option, value = OPTIONS[name], visit.project.settings.values()[name]
+        widget: Callable[..., Any] = st.toggle
+        if option.choices:
+            widget = partial(
+                buttons if len(option.choices) == 2 else st.selectbox,
+                options=list(option.choices),
+                format_func=option.choices.get,
+            )
+        elif name == "min_frequency":
+            widget = partial(st.select_slider, options=sorted({*_FREQUENCIES, value}))
+        elif option.bounds:
+            widget = partial(
+                st.number_input if name == "seed" else st.slider, min_value=option.bounds[0], max_value=option.bounds[1]
+            )
+        controlled(
+            widget, option.label, name, value, lambda new, name=name: visit.change({name: new}), help=option.help
+        )  # type: ignore[misc]
+
+
+def preset(visit: Visit) -> None:
+    controlled(
+        buttons, "Look for", "preset", preset_of(visit.project.settings), lambda name: visit.change(PRESETS[name]),
+        options=list(PRESETS), format_func=str.title,
+        help=f"{OPTIONS['ranking'].help} Paper is Phrases, clustered so as to give the results of Noncheva, Silva and Lopes (2003).",
+    )  # fmt: skip
+
+
+def length_choice(visit: Visit) -> int:
+    """The length whose clusters are shown. It is kept in the address, so a reload keeps it."""
+    visit.expressions()
+    lengths = visit.analysis.lengths()
+    if not lengths:
+        text.notice(NO_EXPRESSIONS)
+        st.stop()
+    asked = st.query_params.get("length", "")
+    st.session_state.setdefault("length", int(asked) if asked.isdecimal() else None)
+    with st.sidebar:
+        length = remembered(
+            buttons,
+            "Words in the expression",
+            "length",
+            {each: str(each) for each in lengths},
+            help="Each length is clustered on its own.",
+        )
+    if length != min(lengths) or asked:
+        st.query_params["length"] = length
+    return length
+
+
+def listing_controls(visit: Visit) -> Listing:
+    """The filter on the list of expressions, which its downloads obey too."""
+    with st.container(horizontal=True):
+        search = st.text_input(
+            "Search", key=visit.key("search"), placeholder="Search the list, or look up any phrase", type="search",
+            live="150ms", persist_state="session", label_visibility="collapsed",
+            on_change=lambda: st.session_state.pop(visit.key("phrase"), None),
+        )  # fmt: skip
+        lengths = {0: "Any length"} | {each: f"{each} words" for each in visit.analysis.lengths()}
+        length = remembered(st.selectbox, "Length", "list-length", lengths, label_visibility="collapsed", width=135)
+        status = remembered(st.selectbox, "Decision", "list-status", STATUSES, label_visibility="collapsed", width=150)
+    return Listing(search.strip(), length or None, status, *st.session_state.get("order", ()))
+
+
+def word_list(visit: Visit, name: str, words: list[str], hint: str) -> None:
+    """A list of words that can be edited in place or loaded from a file."""
+    option, parse, upload = OPTIONS[name], LIST_PARSERS[name], f"upload-{name}"
+
+    def load() -> None:
+        if file := st.session_state[upload]:
+            visit.change({name: parse(list_text(file.getvalue(), file.name))})
+
+    shown = ("\n" if name == "glossary" else " ").join(words)
+    controlled(
+        st.text_area,
+        option.label,
+        name,
+        shown,
+        lambda typed: visit.change({name: parse(typed)}),
+        help=f"{option.help} {hint}",
+    )
+    st.file_uploader(f"{option.label} from a file", key=upload, on_change=guarded(load), max_upload_size=5)
+
+
+def subcorpus(
+    corpus: Corpus, conditions: tuple[str, ...], key: str, on_change: Callable[[tuple[str, ...]], object]
+) -> None:
+    """Pick a field, then its values. Conditions on other fields stay."""
+    fields = {
+        name: values
+        for name, values in corpus.fields.items()
+        if len(values) > 1 and (len(values) <= _MOST_VALUES or is_numeric(values))
+    }
+    if not fields:
+        text.aside("These documents have no fields to choose by. Subfolders and table columns would become fields.")
+        return
+    first, second = st.columns([1, 2])
+    with first:
+        field = remembered(st.selectbox, "Choose by", f"{key}-field", {name: name.replace("_", " ") for name in fields})
+    values = fields[field]
+    own = [each.partition("=")[2] for each in conditions if each.partition("=")[0] == field]
+    others = tuple(each for each in conditions if each.partition("=")[0] != field)
+
+    def keep(chosen: list[str]) -> None:
+        on_change(others + tuple(f"{field}={value}" for value in chosen))
+
+    with second:
+        if is_numeric(values) and len(values) > 12:
+            whole = (float(values[0]), float(values[-1]))
+            low, _, high = (
+                own[0].partition("..") if own and is_numeric(filter(None, own[0].split(".."))) else ("", "", "")
+            )
+            span = [float(low or whole[0]), float(high or whole[1])]
+            for end, (column, label) in enumerate(zip(st.columns(2), ("From", "To"), strict=True)):
+
+                def move(value: float, end: int = end) -> None:
+                    moved = (value, span[1]) if end == 0 else (span[0], value)
+                    keep([] if moved == whole else [f"{moved[0]:.15g}..{moved[1]:.15g}"])
+
+                with column:
+                    controlled(st.number_input, label, f"{key}-{label}", span[end], move, step=1.0, format="%g")
+        else:
+            controlled(
+                st.multiselect,
+                "Values",
+                f"{key}-values",
+                [each for each in own if each in values],
+                keep,
+                options=values,
+                placeholder="All",
+            )
+    if others:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.aside(f"And only where {', '.join(others)}")
+            st.button("Use all documents", key=f"{key}-all", on_click=guarded(on_change), args=((),), type="tertiary")

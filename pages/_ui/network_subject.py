@@ -1,0 +1,125 @@
+"""Choosing what the Networks page draws, and describing what fills a cluster's positions."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.corpus.sources import fingerprint
+from core.export.graph_svg import to_svg
+from core.network_view import NetworkView, cluster_view, phrase_view, tag_network
+from core.networks.drawing import draw_parents
+from core.networks.summaries import factorisation
+from pages._ui import controls, text
+from pages._ui.clusters import cluster_names
+from pages._ui.components import Column, download, graph, table
+from pages._ui.visit import Visit
+
+_LISTED_MEMBERS = 200
+
+
+@dataclass(frozen=True)
+class Subject:
+    view: NetworkView
+    title: str
+    cluster: tuple[int, int] | None = None  # its length and number
+
+    @property
+    def key(self) -> str:
+        """Clicks and evidence are remembered under it, so they outlast a move of the threshold."""
+        return fingerprint(
+            self.view.analysis.key("clustering" if self.cluster else "units"), self.cluster, self.view.phrase
+        )
+
+
+def choose_subject(visit: Visit) -> Subject:
+    analysis, state = visit.analysis, st.session_state
+    with st.sidebar:
+        kind = controls.remembered(
+            controls.buttons, "Network of", "network-of", {"cluster": "A cluster", "phrase": "Any phrase"}
+        )
+    if kind == "phrase":
+        examples = visit.expressions().take(slice(1)).texts.to_pylist()
+        key = visit.key("network-phrase")
+        phrase = state.get(key) or next(iter(examples), "")
+        controls.controlled(st.text_input, "Phrase", "network-phrase", phrase, partial(state.__setitem__, key))
+    else:
+        length = controls.length_choice(visit)
+        names = {number: f"{number}. {name}" for number, name in cluster_names(visit, length).items()}
+        left, right = st.columns([2, 1])
+        with left:
+            number = controls.remembered(st.selectbox, "Cluster", "cluster", names)
+        view = visit.wait(("network", length, number), lambda: cluster_view(analysis, length, number))
+        members = view.members.take(slice(_LISTED_MEMBERS)).texts.to_pylist() if view.members else []
+        with right:
+            phrase = controls.remembered(
+                st.selectbox, "Member", "network-member", {"": "The whole cluster"} | {each: each for each in members}
+            )
+        if not phrase:
+            return Subject(view, names[number], (length, number))
+    view = visit.wait(("network", phrase), lambda: phrase_view(analysis, phrase))
+    if not analysis.index().count(view.phrase):
+        text.notice(
+            "This phrase never occurs as a whole. The arrows rest on those of its words that do occur together."
+        )
+    return Subject(view, phrase)
+
+
+def show_slots(view: NetworkView) -> None:
+    shown = view.analysis.tokens().shown
+    rows = [
+        [
+            position,
+            ", ".join(f"{name} {share:.0%}" for name, share in slot.classes),
+            ", ".join(shown[word] for word in slot.words[:7]),
+        ]
+        for position, slot in enumerate(view.slots, 1)
+    ]
+    table("slots", [Column("Word", width="2.6rem"), Column("Filled by", "wrap"), Column("Typically", "wrap")], rows)
+    if view.members:
+        text.aside(f"For example: {'; '.join(view.members.take(slice(6)).texts.to_pylist())}.")
+
+
+def show_tag_network(visit: Visit, subject: Subject, downloads: Any) -> None:
+    assert subject.cluster
+    network = visit.wait(("tags", subject.cluster), partial(tag_network, visit.analysis, *subject.cluster))
+    labels = [
+        "\n".join([f"Word {position + 1}", *(f"{tag} {share:.0%}" for tag, share in network.shares(position)[:3])])
+        for position in range(len(network.parents))
+    ]
+    drawing, clicked = draw_parents(labels, network.parents), f"tag-node-{subject.key}"
+    graph(
+        "tag-network",
+        drawing,
+        lambda kind, place: st.session_state.update(
+            {clicked: place if kind == "node" else drawing.edges[place].target}
+        ),
+    )
+    with downloads:
+        download("Picture (SVG)", "tag-network.svg", lambda: to_svg(drawing))
+    position = st.session_state.get(clicked, len(labels) - 1)
+    left, right = st.columns(2)
+    with left:
+        text.formula(factorisation(network.parents))
+        text.aside(
+            f"Here an arrow means that one tag depends on another. The arrows were found by hill-climbing on BIC, over {len(network.sequences):,} occurrences of the members."
+        )
+        given = ", ".join(str(parent + 1) for parent in network.parents[position])
+        columns = [
+            Column(f"Tag of word {given}" if given else ""),
+            Column(f"Tag of word {position + 1}"),
+            Column("Count", "number"),
+            Column("Probability", "share"),
+        ]
+        table(
+            "tag-table",
+            columns,
+            [
+                [parents, tag, f"{count:,}", share]
+                for parents, tag, count, share in network.conditionals(position)[:200]
+            ],
+            height=330,
+        )
+    with right:
+        show_slots(subject.view)

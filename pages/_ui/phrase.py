@@ -1,0 +1,106 @@
+"""Everything about one phrase: its figures, its lines, why it is kept or not, and the user's decision."""
+
+import numpy as np
+import streamlit as st
+
+from core.export import charts
+from core.expressions import concordance
+from core.expressions.habits import spread_of
+from core.expressions.ranking import PART_HELP
+from core.glossary import GLOSSARY
+from core.why import explain
+from core.workspace.records import ACCEPTED, REJECTED
+from pages._ui import text
+from pages._ui.components import Column, chart, table
+from pages._ui.concordance import show_concordance
+from pages._ui.controls import buttons, controlled, remembered
+from pages._ui.visit import Visit, guarded
+
+
+def show_phrase(visit: Visit, phrase: str) -> None:
+    analysis = visit.analysis
+    ids = analysis.tokens().encode(phrase)
+    positions = analysis.index().occurrences(ids)
+    listed = analysis.expressions().rows_of([phrase])[0] >= 0
+    with st.container(border=True, key="phrase"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.heading(phrase)
+            views = {"lines": "Concordance", "why": "Why?", "notes": "Spread and notes"}
+            views = views if listed else {"why": "Why not?"} | {name: views[name] for name in ("lines", "notes")}
+            view = remembered(buttons, "Show", f"phrase-view-{listed}", views, label_visibility="collapsed")
+            if st.button("Network", icon=":material/share:", disabled=len(ids) < 2 or not len(positions)):
+                st.session_state.update({"network-of": "phrase", visit.key("network-phrase"): phrase})
+                st.switch_page("pages/networks.py")
+        if view == "why" or not len(positions):
+            _why(visit, phrase)
+        elif view == "lines":
+            show_concordance(analysis, positions, len(ids), "phrase")
+        else:
+            _spread(visit, positions)
+        if len(ids) > 1 and (view == "notes" or not listed):
+            _decision(visit, phrase, listed)
+
+
+def _why(visit: Visit, phrase: str) -> None:
+    found = visit.wait(("why", phrase), lambda: explain(visit.analysis, phrase))
+    text.notice(
+        f"{'Kept' if found.kept else 'Not kept'}. {found.reason} {found.advice}", "good" if found.kept else "info"
+    )
+    if found.remedy:
+        st.button("Use those settings", on_click=guarded(visit.change), args=(found.remedy,))
+    if not found.contest:
+        return
+    left, right = st.columns(2)
+    with left:
+        text.aside(f"{GLOSSARY['glue']} Grey: its shorter parts. Orange: the best phrases one word longer.")
+        chart(charts.contest_chart(found.contest), "competitors")
+    with right:
+        columns = [Column("Left part"), Column("Count", "number"), Column("Right part"), Column("Count", "number")]
+        table(
+            "cuts",
+            columns,
+            [[cut.left, f"{cut.left_count:,}", cut.right, f"{cut.right_count:,}"] for cut in found.contest.cuts],
+        )
+        st.code("\n".join(found.contest.arithmetic()), language=None, wrap_lines=True)
+    if found.parts:
+        meanings = PART_HELP[visit.project.settings.selection.ranking]
+        rows = [[name, f"{points + 0:+.2f}", meanings[name]] for name, points in found.parts.items()]
+        total = ["Score", f"{sum(found.parts.values()):+.2f}", "The sum, which orders the list."]
+        table(
+            "parts",
+            [Column("Part of the score", width="9rem"), Column("Points", "number"), Column("", "wrap")],
+            [*rows, total],
+        )
+
+
+def _spread(visit: Visit, positions: np.ndarray) -> None:
+    tokens, names = visit.analysis.tokens(), visit.analysis.corpus().names
+    documents, dispersion = spread_of(visit.analysis.index(), positions)
+    with st.container(horizontal=True):
+        st.metric("Frequency", f"{len(positions):,}")
+        st.metric("Per million words", f"{len(positions) * 1e6 / tokens.size:,.1f}")
+        st.metric("Documents", f"{documents:,} of {len(names):,}")
+        st.metric("Dispersion", f"{dispersion:.2f}", help=GLOSSARY["dispersion"])
+    counts, starts = concordance.distribution(tokens, positions)
+    chart(charts.distribution_chart(counts, [names[each] for each in starts]), "distribution")
+
+
+def _decision(visit: Visit, phrase: str, listed: bool) -> None:
+    decision = visit.review().decision_on(phrase)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if listed or decision.verdict:
+            controlled(
+                st.segmented_control, "Your decision", f"verdict-{phrase}", decision.verdict or None,
+                lambda verdict: visit.decide([phrase], verdict=verdict or ""), options=[ACCEPTED, REJECTED], format_func=str.title,
+            )  # fmt: skip
+        else:
+            st.button(
+                "Add it to my list", type="primary", on_click=guarded(lambda: visit.decide([phrase], verdict=ACCEPTED))
+            )
+        controlled(
+            st.text_input,
+            "Your note",
+            f"note-{phrase}",
+            decision.note,
+            lambda note: visit.decide([phrase], note=note.strip()),
+        )

@@ -1,0 +1,51 @@
+"""Text on the page. Streamlit reads Markdown in most places, so whatever may hold a user's words goes
+through here, escaped."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+
+def _show(text: str, style: str, attributes: str = "") -> None:
+    st.html(f'<div class="{style}" {attributes}>{escape(text)}</div>')
+
+
+def heading(text: str) -> None:
+    _show(text, "heading", 'role="heading" aria-level="2"')
+
+
+def body(text: str) -> None:
+    _show(text, "body")
+
+
+def aside(text: str) -> None:
+    _show(text, "aside")
+
+
+def formula(text: str) -> None:
+    _show(text, "formula")
+
+
+def notice(text: str, kind: str = "info") -> None:
+    """`kind` is info, good or problem."""
+    _show(text, f"notice {kind}", f'role="{"alert" if kind == "problem" else "status"}"')
+
+
+def marked(before: str, middle: str, after: str) -> None:
+    st.html(f'<div class="body">{escape(before)}<mark>{escape(middle)}</mark>{escape(after)}</div>')
+
+
+def segments(words: Sequence[Sequence[str]]) -> None:
+    boxes = ("".join(f"<span>{escape(word)}</span>" for word in segment) for segment in words)
+    st.html("".join(f'<div class="segment" dir="auto">{box}</div>' for box in boxes))
+
+
+def title(name: str, purpose: str) -> None:
+    with st.container(gap="xxsmall"):
+        st.title(name, anchor=False)
+        aside(purpose)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

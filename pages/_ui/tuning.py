@@ -1,0 +1,65 @@
+"""The extraction controls, and what the last change to them did."""
+
+import streamlit as st
+
+from core.comparison import changes
+from core.export import charts
+from core.expressions.filtering import frequency_curve
+from core.why import describe_settings
+from pages._ui import controls, text
+from pages._ui.clusters import show_expressions
+from pages._ui.components import chart
+from pages._ui.visit import Visit, guarded
+
+
+def extraction_controls(visit: Visit) -> None:
+    settings = visit.project.settings
+    with st.sidebar:
+        controls.preset(visit)
+        controls.setting(visit, "min_frequency", "max_length", "measure", "rule", "case")
+        more = st.expander("Nesting and word lists", key="word-lists", on_change="rerun")
+    if more.open:
+        visit.expressions()
+        with more:
+            controls.setting(visit, "fold_nested")
+            words = list(settings.selection.function_words or visit.analysis.tokens().function_words)
+            controls.word_list(visit, "function_words", words, "Empty the box to get that list back.")
+            controls.word_list(visit, "glossary", list(settings.filtering.glossary), "One on each line.")
+
+
+def show_counts(visit: Visit) -> None:
+    analysis = visit.analysis
+    views = {"length": "By length", "frequency": "By minimum frequency"}
+    if controls.remembered(controls.buttons, "Counts", "counts", views, label_visibility="collapsed") == "length":
+        lengths = analysis.lengths()
+        chart(
+            charts.bars([f"{each} words" for each in lengths], {"": list(lengths.values())}, "Expressions"), "lengths"
+        )
+    else:
+        steps, counts = frequency_curve(analysis.ranked())
+        titles = ("Minimum frequency", "Expressions left")
+        chart(
+            charts.curve(steps.tolist(), counts.tolist(), titles, analysis.settings.filtering.min_frequency, log=True),
+            "frequencies",
+        )
+
+
+def show_last_change(visit: Visit) -> None:
+    after, previous = visit.analysis, visit.project.previous
+    if not previous:
+        return
+    before = after.change(previous.values())
+    # After a restart the earlier expressions would have to be worked out again: only on request.
+    known = before.key("filtering", "expressions") in after.cache
+    counts = " {:,} gained, {:,} lost.".format(*map(len, changes(before, after))) if known else ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.aside(f"Last change: {describe_settings(after.settings.differences(previous))}.{counts}")
+        details = st.popover("What changed?", key="what-changed", on_change="rerun")
+        st.button("Undo", on_click=guarded(visit.undo), icon=":material/undo:")
+    if details.open:
+        with details, st.container(width=760):
+            found = visit.wait(("changes", before.key("filtering")), lambda: changes(before, after))
+            for column, name, expressions in zip(st.columns(2), ("Gained", "Lost"), found, strict=True):
+                with column:
+                    text.heading(f"{name}: {len(expressions):,}")
+                    show_expressions(name.lower(), expressions, rows=10)

@@ -1,0 +1,84 @@
+"""Loading a corpus, and checking how it was read."""
+
+import streamlit as st
+
+from core.corpus import tagger
+from core.corpus.languages import language_name, language_names
+from core.corpus.samples import catalog
+from core.corpus.tokenizing import has_layer
+from core.errors import InputError
+from core.glossary import CHARACTERS_AS_UNITS, GLOSSARY
+from core.settings import OPTIONS
+from core.workspace.records import SAMPLE
+from pages._ui import controls, text
+from pages._ui.files import show_files, show_loader
+from pages._ui.visit import current_visit
+
+visit = current_visit()
+settings = visit.project.settings
+text.title(
+    "Corpus", "Load your own texts here, or choose a sample on the left. Then check that they were read as you meant."
+)
+show_loader(visit)
+
+text.heading(visit.project.name)
+if visit.project.kind == SAMPLE:
+    sample = catalog()[visit.project.origin]
+    text.aside(f"{sample.description} Source: {sample.credit}. Licence: {sample.licence}.")
+with st.sidebar:
+    controls.setting(visit, "unit", "tokenizer", "duplicates")
+analysis = visit.analysis
+summary = st.container()
+with summary:
+    loaded = visit.wait("files", analysis.loaded, heavy=analysis.key("reading", "corpus") not in analysis.cache)
+
+# The controls come first: if a setting leaves nothing to analyse, it must still be within reach.
+with st.sidebar:
+    chosen = settings.tagging.language
+    languages = {"auto": f"Detected: {language_name(loaded.language)}"} | language_names()
+    languages.setdefault(chosen, language_name(chosen))
+    controls.controlled(
+        st.selectbox, "Language", "language", chosen, lambda code: visit.change({"language": code}),
+        options=list(languages), format_func=languages.get, help="It selects abbreviations, elision and function words.",
+    )  # fmt: skip
+    if loaded.names and has_layer(loaded, "lemma") and has_layer(loaded, "tag"):
+        text.aside("This corpus brings its own lemmas and tags.")
+    elif settings.tagging.tagger or tagger.installed_model(analysis.language()):
+        controls.setting(visit, "tagger")
+    else:
+        with st.expander(OPTIONS["tagger"].label):
+            text.aside(tagger.how_to_install(analysis.language()))
+if loaded.names:
+    with st.expander("Subcorpus", expanded=bool(settings.subcorpus.where)):
+        controls.subcorpus(
+            loaded, settings.subcorpus.where, visit.key("where"), lambda where: visit.change({"where": where})
+        )
+preview = st.container()
+files = st.container()
+try:
+    with summary:
+        visit.expressions()
+except InputError:
+    with files:
+        show_files(visit, loaded, None)
+    raise
+corpus, tokens = analysis.corpus(), analysis.tokens()
+with summary:
+    with st.container(horizontal=True):
+        st.metric("Words" if tokens.mode in ("standard", "whitespace") else "Units", f"{tokens.size:,}")
+        st.metric("Different words", f"{len(tokens.words) - 1:,}")
+        st.metric("Segments", f"{tokens.segments:,}", help=GLOSSARY["segment"])
+        st.metric("Documents", f"{len(corpus.names):,}")
+        st.metric("Language", language_name(tokens.language))
+    if tokens.mode == "unspaced":
+        text.notice(CHARACTERS_AS_UNITS)
+    if skipped := sum(entry["skipped"] for entry in loaded.report):
+        text.notice(f"{text.count(skipped, 'file')} skipped. The table below says why.", "problem")
+with files:
+    row = show_files(visit, loaded, corpus.words_by_file(tokens.document_sizes))
+with preview:
+    document = int(next(iter((corpus.files == row).nonzero()[0]), 0))
+    text.heading("How the text was divided")
+    text.aside(f"The start of {corpus.names[document]}. Each box is a segment. {GLOSSARY['segment']}")
+    text.segments(tokens.opening(document))
+st.page_link("pages/expressions.py", label="Next: read its expressions", icon=":material/arrow_forward:")

@@ -1,0 +1,109 @@
+"""The Bayesian network of a cluster, a member or any phrase."""
+
+import streamlit as st
+
+from core.errors import InputError
+from core.export import graph_html, graph_model, graph_svg
+from core.networks.patterns import PATTERNS
+from core.networks.questions import ask, encode_evidence
+from core.networks.summaries import factorisation
+from pages._ui import controls, network_details, text
+from pages._ui.components import download, graph
+from pages._ui.network_subject import choose_subject, show_slots, show_tag_network
+from pages._ui.visit import current_visit
+
+visit, state = current_visit(), st.session_state
+text.title(
+    "Networks",
+    "An arrow means that one word predicts another, counted over the whole corpus. Click a word for its probabilities, or an arrow for its concordance.",
+)
+subject = choose_subject(visit)
+view, analysis = subject.view, visit.analysis
+with st.sidebar:
+    controls.setting(visit, "threshold")
+    directions = (
+        {"": "Left to right", "backward": "Right to left"}
+        if len(view.phrase) > 2
+        else {"": "Better predicted", "forward": "Left to right", "backward": "Right to left"}
+    )
+    direction = controls.remembered(
+        st.selectbox,
+        "Order of the model",
+        "direction",
+        directions,
+        help="A Bayesian network has no cycles, so it uses the arrows of one direction.",
+    )
+
+styles = {"positions": "Positions"}
+if subject.cluster:
+    styles |= {"words": "Words"} | ({"tags": "Tags"} if len(analysis.tokens().tags) else {})
+with st.container(horizontal=True, vertical_alignment="center"):
+    style = (
+        controls.remembered(controls.buttons, "Draw", "network-style", styles, label_visibility="collapsed")
+        if subject.cluster
+        else "positions"
+    )
+    text.aside(
+        "Blue arrows point forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on fewer than five cases."
+    )
+    files = st.popover("Download", icon=":material/download:")
+if style == "tags":
+    show_tag_network(visit, subject, files)
+    st.stop()
+
+picture, details = st.container(), st.container()
+focus = f"focus-{subject.key}-{style}"  # a node, or the words whose lines are shown
+with st.container(border=True):
+    text.heading("Ask the network")
+    text.aside("Fix the word at any positions, from the list or by typing, to see what stands at the others.")
+    typed, answers = network_details.evidence_boxes(view, f"evidence-{subject.key}"), []
+    try:
+        evidence = encode_evidence(analysis.index(), typed)
+    except InputError as error:
+        text.notice(str(error))
+        typed, evidence = {}, {}
+    if evidence:
+        answers = visit.wait(
+            ("ask", subject.key, direction, evidence),
+            lambda: ask(analysis.index(), view.model(direction, evidence), evidence),
+        )
+        network_details.show_answers(answers, evidence, f"{focus}-filler")
+        filler = state.get(f"{focus}-filler", {}) if answers else evidence
+        if evidence.items() <= filler.items():
+            network_details.show_lines(view, filler, "filler")
+
+labels = {position: f"= {word}" for position, word in typed.items()}
+labels |= {
+    each.position: "\n".join(f"{filler.text} {filler.corpus:.0%}" for filler in each.fillers[:3]) for each in answers
+}
+drawing = view.words() if style == "words" else view.positions(labels)
+with picture:
+    targets = {"node": drawing.nodes, "edge": [dict(edge.words) for edge in drawing.edges]}
+    graph("network", drawing, lambda kind, place: state.update({focus: targets[kind][place]}))  # type: ignore[index]
+with details:
+    if focus in state:
+        with st.container(border=True, key="clicked"):
+            if isinstance(state[focus], dict):
+                network_details.show_lines(view, state[focus], "arrow")
+            else:
+                network_details.show_node(view, state[focus], direction)
+            st.button("Close", on_click=state.pop, args=(focus,))
+    left, right = st.columns(2) if subject.cluster else (st.container(), None)
+    with left:
+        if len(view.phrase) == 2:
+            pattern = PATTERNS[view.pattern]
+            text.heading(f"Pattern {view.pattern + 1}: {pattern.title.lower()}")
+            text.formula(pattern.formula)
+            text.body(pattern.meaning)
+        else:
+            text.formula(factorisation(view.parents(direction)))
+        text.body("\n".join(view.sentences()))
+    if right:
+        with right:
+            show_slots(view)
+with files:
+    download("Picture (SVG)", "network.svg", lambda: graph_svg.to_svg(drawing))
+    download("Interactive page (HTML)", "network.html", lambda: graph_html.to_html(drawing, subject.title))
+    download("Graph (GraphML)", "network.graphml", lambda: graph_model.to_graphml(drawing))
+    download("Model (BIF)", "network.bif", lambda: graph_model.to_bif(view.model(direction, evidence)))
+    download("Model (JSON)", "network.json", lambda: graph_model.to_json(view.model(direction, evidence)))
