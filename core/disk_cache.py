@@ -39,8 +39,8 @@ class DiskCache:
             shutil.rmtree(entry, ignore_errors=True)
             _save(
                 entry,
-                {each.name: getattr(result, each.name) for each in fields(result) if each.name not in upstream},
-            )  # type: ignore[arg-type]
+                {name: value for name, value in _fields(result).items() if name not in upstream},
+            )
             self._evict()
         return result
 
@@ -53,6 +53,10 @@ class DiskCache:
             used += sum(file.stat().st_size for file in entry.iterdir())
             if used > self._most_bytes:
                 shutil.rmtree(entry, ignore_errors=True)
+
+
+def _fields(result: Any) -> dict[str, Any]:
+    return {each.name: getattr(result, each.name) for each in fields(result)}
 
 
 @cache

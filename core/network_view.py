@@ -56,7 +56,7 @@ class NetworkView:
         """`evidence` replaces what stands under each position's number."""
         shown, many = self.analysis.tokens().shown, self.members is not None
         usual = {
-            position: "\n".join(shown[word] for word in slot.words[: 3 if many else 1])
+            position: ",\n".join(shown[word] for word in slot.words[: 3 if many else 1])
             for position, slot in enumerate(self.slots)
         }
         labels = [f"Word {position + 1}\n{text}" for position, text in sorted((usual | dict(evidence or {})).items())]

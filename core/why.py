@@ -8,7 +8,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.corpus.tokens import UNKNOWN
 from core.expressions.explanation import Contest, hold_contest
-from core.expressions.filtering import in_glossary
+from core.expressions.filtering import known_terms
 from core.expressions.glue import MEASURES
 from core.settings import LONGEST, OPTIONS
 
@@ -71,20 +71,19 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
     ranked = wide.ranked()
     (row,) = ranked.rows_of([phrase])
     rule, terms = settings.selection.rule, settings.selection.ranking == "terms"
-    if terms and row < 0:
-        obstacles.append(_not_a_term(wide, ids, frequency))
-        winning = _winning_settings(wide, ids)
-        remedy = {} if winning is None else remedy | {"ranking": "phrases"} | winning
-    elif not terms and not contest.won(rule):
-        obstacles.append(contest.verdict(rule))
-        winning = _winning_settings(wide, ids)
-        remedy = {} if winning is None else remedy | winning
-    if row >= 0 and in_glossary(ranked.take([row]), settings.filtering.glossary)[0]:
+    if tuple(tokens.caseless[each] for each in ids) in known_terms(tokens, settings.filtering.glossary):
         obstacles.append("It is in your glossary of known terms.")
         remedy["glossary"] = ()
-    elif not obstacles and analysis.expressions().rows_of([phrase])[0] < 0:
+    winning: dict[str, Any] | None = {}
+    if row < 0 if terms else not contest.won(rule):
+        obstacles.append(_not_a_term(wide, ids, frequency) if terms else contest.verdict(rule))
+        winning = _winning_settings(wide, ids)
+        remedy |= {"ranking": "phrases"} if terms else {}
+    if not obstacles and analysis.expressions().rows_of([phrase])[0] < 0:
         obstacles.append(f"It is folded under “{ranked.take(wide.hosts()[[row]]).texts[0]}”.")
+    if obstacles and settings.filtering.fold_nested:
         remedy["fold_nested"] = False
+    remedy = {} if winning is None else remedy | winning
 
     parts = dict(zip(ranked.part_names, ranked.parts[row].tolist(), strict=True)) if row >= 0 else {}
     merit = "It has no function word at either end, and is no mere fragment of a longer phrase."

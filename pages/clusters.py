@@ -27,7 +27,7 @@ analysis, settings, review = visit.analysis, visit.project.settings, visit.revie
 names = cluster_names(visit, length)
 group, summaries = analysis.group(length), analysis.summaries(length)
 choose = partial(state.__setitem__, "cluster")
-number = state.get("cluster") if state.get("cluster") in names else 1
+number = state["cluster"] if state.get("cluster") in names else 1
 if reason := fewer_clusters(group, settings.clustering.clusters):
     text.notice(reason)
 
@@ -92,7 +92,8 @@ with st.container(border=True):
     with profile:
         chart(charts.profile_chart(group, number), "profile")
         text.aside(
-            f"Each feature's median in this cluster, and how high that is among all of this length. {GLOSSARY['importance']}"
+            f"Each feature's median in this cluster, and how high that is among all of this length. "
+            f"{GLOSSARY['importance']}"
         )
 if (member := state.get(visit.key("member"))) and found.rows_of([member])[0] >= 0:
     show_phrase(visit, member)
@@ -124,7 +125,8 @@ with figure_place:  # last, as the curve is the slowest thing on the page
             len(group.members) > charts.MAP_POINTS
         )
         text.aside(
-            f"{sampled}Rings are medoids, and dashed lines the threshold.{' Each point is the mean of its links.' * (length > 2)}"
+            f"{sampled}Rings are medoids, and dashed lines the "
+            f"threshold.{' Each point is the mean of its links.' * (length > 2)}"
         )
     elif widths := visit.wait(("curve", length), lambda: analysis.silhouette_curve(length)):
         best, now = max(widths, key=widths.__getitem__), analysis.silhouette(length)

@@ -19,7 +19,8 @@ from pages._ui.visit import current_visit
 visit, state = current_visit(), st.session_state
 text.title(
     "Compare",
-    "See which expressions set two parts of a corpus, or two corpora, apart. The expressions of both sides are counted again on each.",
+    "See which expressions set two parts of a corpus, or two corpora, apart. The expressions of both sides are "
+    "counted again on each.",
 )
 with st.sidebar:
     controls.preset(visit)
@@ -87,7 +88,8 @@ if view == "clusters":
     ]
     table("shares", columns, [[summary.name, *each] for summary, *each in shares])
     text.aside(
-        f"Clusters are formed once, on both sides together. Shares are of each side's occurrences. {GLOSSARY['cluster']}"
+        f"Clusters are formed once, on both sides together. Shares are of each side's occurrences. "
+        f"{GLOSSARY['cluster']}"
     )
     st.stop()
 
@@ -122,7 +124,7 @@ with above:
         on_select=partial(state.__setitem__, "compared"),
     )
 text.aside(f"{GLOSSARY['log ratio']} {GLOSSARY['g2']} Click a row for its lines.")
-if (phrase := state.get("compared")) in phrases:
+if (phrase := state.get("compared", "")) in phrases:
     for name, each in zip(names, sides, strict=True):
         ids = each.tokens().encode(phrase)
         if len(positions := each.index().occurrences(ids)):

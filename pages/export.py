@@ -33,7 +33,7 @@ compared = state.get(visit.key("comparison"))
 
 
 def make_report() -> bytes:
-    comparison = (compare(*compared[:2]), *compared[2:]) if compared else None
+    comparison = (compare(*compared[:2]), compared[2], compared[3]) if compared else None
     return report.write(results, comparison)["report.html"]
 
 
@@ -95,5 +95,6 @@ with right:
             if offer
             else "It carries the settings alone: your upload stays private."
         )
-        + " It gives no access to your projects, decisions or glossary. For others to use it, it must name this machine rather than localhost."
+        + " It gives no access to your projects, decisions or glossary. For others to use it, it must name this "
+        "machine rather than localhost."
     )

@@ -76,7 +76,7 @@ with above:
         text.notice("Nothing in the list matches. Try fewer letters, any length or any decision.")
     else:
         table(
-            "expressions", columns, cells, ids=texts, selected=phrase, order=order, height=318,
+            "expressions", columns, cells, ids=texts, selected=phrase, order=order, height=318, details="phrase",
             on_select=partial(state.__setitem__, visit.key("phrase")),
             on_sort=lambda column: state.update(order=(column, not order[1] if column == order[0] else column != "expression")),
             on_verdict=lambda each, verdict: visit.decide([each], verdict=verdict),

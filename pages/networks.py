@@ -15,7 +15,8 @@ from pages._ui.visit import current_visit
 visit, state = current_visit(), st.session_state
 text.title(
     "Networks",
-    "An arrow means that one word predicts another, counted over the whole corpus. Click a word for its probabilities, or an arrow for its concordance.",
+    "An arrow means that one word predicts another, counted over the whole corpus. Click a word for its "
+    "probabilities, or an arrow for its concordance.",
 )
 subject = choose_subject(visit)
 view, analysis = subject.view, visit.analysis
@@ -44,7 +45,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
         else "positions"
     )
     text.aside(
-        "Blue arrows point forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on fewer than five cases."
+        "Blue arrows point forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on "
+        "fewer than five cases."
     )
     files = st.popover("Download", icon=":material/download:")
 if style == "tags":

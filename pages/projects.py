@@ -21,7 +21,7 @@ text.aside(
     "the link in the terminal opens everything on this machine."
 )
 projects = {each.id: each for each in [*workspace.projects(), *workspace.others_projects()]}
-project = projects.get(state.get("listed-project"), visit.project)
+project = projects.get(state.get("listed-project", ""), visit.project)
 above = st.container()
 page = list(projects.values())[page_of("projects", len(projects), None)]
 columns = [

@@ -81,12 +81,13 @@ with above:
             Column("Note" if mode == "decided" else "Example", "quiet"),
         ]
         table(
-            "batch-table", columns, cells, ids=phrases, selected=state.get(chosen), height=420,
+            "batch-table", columns, cells, ids=phrases, selected=state.get(chosen), height=420, details="phrase",
             on_select=partial(state.__setitem__, chosen), on_verdict=lambda each, verdict: visit.decide([each], verdict=verdict),
         )  # fmt: skip
 if mode == "random" and (estimate := review.precision()):
     text.notice(
-        f"You accepted {estimate.accepted:,} of {estimate.reviewed:,} drawn at random. Estimated precision of the whole "
+        f"You accepted {estimate.accepted:,} of {estimate.reviewed:,} drawn at random. Estimated precision of the "
+        f"whole "
         f"list: {estimate.accepted / estimate.reviewed:.0%} (95% interval: {estimate.low:.0%} to {estimate.high:.0%}).",
         "good",
     )

@@ -41,17 +41,17 @@ class Features:
         return np.column_stack(list(vars(self).values()))
 
 
-def feature_label(name: str) -> str:
+def describe_feature(name: str, value: float) -> str:
     kind, *words = name.split("_")
     labels = {
-        "importance": "Importance",
-        "joint": "Frequency of the whole",
-        "prior": "Frequency of word {0}",
-        "forward": "Word {0} predicts word {1}",
-        "backward": "Word {1} predicts word {0}",
-        "surrounded": "Its neighbours predict word {0}",
+        "importance": "Importance: {value:.2f}",
+        "joint": "The whole: {rate:,.1f} per million",
+        "prior": "Word {0}: {rate:,.0f} per million",
+        "forward": "Word {0} predicts word {1}: {value:.1%}",
+        "backward": "Word {1} predicts word {0}: {value:.1%}",
+        "surrounded": "Its neighbours predict word {0}: {value:.0%}",
     }
-    return labels[kind].format(*words)
+    return labels[kind].format(*words, value=value, rate=value * 1e6)
 
 
 def count_locally(index: Index) -> LocalCounts:

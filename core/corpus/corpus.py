@@ -96,7 +96,7 @@ class CorpusBuilder:
     def add(self, document: Document, file: int) -> None:
         shift = self.size
         self.annotations += [
-            Annotation(shift + start, shift + end, *rest) for start, end, *rest in document.annotations
+            Annotation(shift + each.start, shift + each.end, *each[2:]) for each in document.annotations
         ]
         self.text += document.text.encode(errors="replace")
         self.text += b"\n\n"

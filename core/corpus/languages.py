@@ -35,7 +35,7 @@ def language(code: str) -> Language:
     words = listed("function_words") or stop_words.safe_get_stop_words(code)
     return Language(
         code,
-        *map(listed, ["abbreviations", "before_numbers", "elisions", "links"]),
+        **{kind: listed(kind) for kind in ("abbreviations", "before_numbers", "elisions", "links")},
         function_words=frozenset(word.casefold() for word in words),
     )
 

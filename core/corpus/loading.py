@@ -58,7 +58,7 @@ def require_text(corpus: Corpus, name: str) -> Corpus:
 
 def _read(file: RawFile, settings: Reading) -> tuple[dict[str, Any], list[Document]]:
     incoming = Incoming(b"", rule_for(settings.encoding, file.name), rule_for(settings.text_column, file.name))
-    kind, documents = "", []
+    kind, documents = "", list[Document]()
     try:
         if file.suffix in UNREADABLE:
             raise InputError(UNREADABLE[file.suffix])

@@ -1,6 +1,7 @@
 """Finds where words start and end in UTF-8 bytes. What they mean is decided once per distinct word."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import regex
@@ -38,7 +39,7 @@ def packed(words: frozenset[str]) -> np.ndarray:
 
 
 @inlined
-def _at(text: np.ndarray, classes: np.ndarray, i: int) -> tuple[int, int]:
+def _at(text: np.ndarray, classes: np.ndarray, i: int) -> tuple[Any, int]:
     """The class of the character at byte `i`, and where the next one starts."""
     if i >= len(text):
         return OTHER, i + 1

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from core.clusters.features import feature_label
+from core.clusters.features import describe_feature
 from core.clusters.group import Group
 from core.comparison import Comparison
 from core.expressions.explanation import Contest, figure
@@ -138,7 +138,7 @@ def contrast_chart(comparison: Comparison, rows: np.ndarray, names: Sequence[str
 
 def profile_chart(group: Group, cluster: int) -> go.Figure:
     profile = group.profile(cluster)
-    labels = [f"{feature_label(name)}: {figure(median)}" for name, (median, _) in profile.items()]
+    labels = [describe_feature(name, median) for name, (median, _) in profile.items()]
     ranks = [rank for _, rank in profile.values()]
     return bars(
         labels,

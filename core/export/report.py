@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from plotly.io import templates
 from plotly.offline import get_plotlyjs
 
 from core.comparison import Comparison
@@ -67,6 +68,6 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
 
 def _embed(figure: Any, id: str) -> str:
     config = {"displaylogo": False, "toImageButtonOptions": {"format": "svg"}}
-    return figure.update_layout(template="simple_white").to_html(
+    return figure.update_layout(template=templates["simple_white"]).to_html(
         full_html=False, include_plotlyjs=False, div_id=id, config=config
     )

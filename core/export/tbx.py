@@ -33,9 +33,11 @@ def write(results: Results) -> dict[str, bytes]:
                 f'<admin type="source">{escaped(line.document)}</admin></descripGrp>{details}'
             )
         entries.append(
-            f'<termEntry id="t{number}"><langSet xml:lang="{language}"><tig><term>{escaped(term)}</term>{details}</tig></langSet></termEntry>\n'
+            f'<termEntry id="t{number}"><langSet xml:lang="{language}"><tig>'
+            f"<term>{escaped(term)}</term>{details}</tig></langSet></termEntry>\n"
         )
-    about = f"{'Accepted terms' if reviewed else 'Expressions'} of {analysis.source.name} ({results.listing.describe()}), from Phraseweave {__version__}."
+    kind = "Accepted terms" if reviewed else "Expressions"
+    about = f"{kind} of {analysis.source.name} ({results.listing.describe()}), from Phraseweave {__version__}."
     document = (
         f'<?xml version="1.0" encoding="UTF-8"?>\n<martif type="TBX-Basic" xml:lang="{language}">\n'
         f"<martifHeader><fileDesc><sourceDesc><p>{escaped(about)}</p></sourceDesc></fileDesc>"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.corpus.spelling import counted
+from core.corpus.tokens import Tokens
 from core.expressions.expressions import Expressions, key_of
 from core.parallel import spread
 from core.settings import Filtering
@@ -18,12 +19,16 @@ def filter_expressions(ranked: Expressions, settings: Filtering, hosts: np.ndarr
     return ranked if keep.all() else ranked.take(np.flatnonzero(keep))
 
 
+def known_terms(tokens: Tokens, glossary: tuple[str, ...]) -> set[tuple[str, ...]]:
+    """Without their case, as a glossary's capitals say little."""
+    return {tuple(counted(word).casefold() for word in tokens.split(term)) for term in glossary}
+
+
 def in_glossary(expressions: Expressions, glossary: tuple[str, ...]) -> np.ndarray:
-    """Whatever its case, as a glossary's capitals say little."""
     if not glossary:
         return np.zeros(len(expressions), bool)
     tokens = expressions.index.tokens
-    known = {tuple(counted(word).casefold() for word in tokens.split(term)) for term in glossary}
+    known = known_terms(tokens, glossary)
     words = expressions.words()
     possible = tokens.among(["", *(word for term in known for word in term)])[words].all(axis=1)
     for row in np.flatnonzero(possible):

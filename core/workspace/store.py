@@ -154,7 +154,8 @@ class Store:
         with self._change(id) as database:
             database.executemany(
                 """INSERT INTO decisions
-                   VALUES (:id, :phrase, coalesce(:verdict, ''), coalesce(:note, ''), (SELECT revision FROM projects WHERE id = :id))
+                   VALUES (:id, :phrase, coalesce(:verdict, ''), coalesce(:note, ''),
+                           (SELECT revision FROM projects WHERE id = :id))
                    ON CONFLICT DO UPDATE SET
                    verdict = coalesce(:verdict, verdict), note = coalesce(:note, note), revision = excluded.revision""",
                 ({"id": id, "phrase": phrase, "verdict": verdict, "note": note} for phrase in phrases),
@@ -162,7 +163,8 @@ class Store:
 
     def decisions(self, id: str) -> list[Decision]:
         """The latest comes last."""
-        query = "SELECT phrase, verdict, note FROM decisions WHERE project = ? AND verdict || note != '' ORDER BY revision, rowid"
+        query = """SELECT phrase, verdict, note FROM decisions
+                   WHERE project = ? AND verdict || note != '' ORDER BY revision, rowid"""
         return [Decision(*row) for row in self._rows(query, id)]
 
     def name_cluster(self, id: str, name: ClusterName | None, replacing: str = "") -> None:

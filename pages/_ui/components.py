@@ -55,11 +55,15 @@ def table(
     selected: Any = None,
     order: tuple[str, bool] = ("", True),
     height: int = 0,
+    details: str = "",
     on_select: Callable[[Any], object] | None = None,
     on_sort: Callable[[str], object] | None = None,
     on_verdict: Callable[[Any, str], object] | None = None,
 ) -> None:
-    """Events name a row by its id, so they cannot point at another row when the data changes."""
+    """Events name a row by its id, so they cannot point at another row when the data changes.
+
+    `details` is the key of a container that a click on a row should bring into view.
+    """
     data = {
         "columns": list(map(asdict, columns)),
         "rows": rows,
@@ -67,6 +71,7 @@ def table(
         "selected": selected,
         "order": order,
         "height": height,
+        "details": details,
         "selectable": bool(on_select),
     }
     _mount("table", key, data, {"select": on_select, "sort": on_sort, "verdict": on_verdict})

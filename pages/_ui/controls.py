@@ -26,10 +26,11 @@ def controlled(
     widget(label, key=key, on_change=guarded(lambda: on_change(st.session_state[key])), **options)
 
 
-def remembered(widget: Callable[..., Any], label: str, key: str, options: dict[Any, str], **more: Any) -> Any:
+def remembered(
+    widget: Callable[..., Any], label: str, key: str, options: dict[Any, str], *, default: Any = None, **more: Any
+) -> Any:
     """A choice that this tab keeps across pages for as long as it is among the options."""
-    value = st.session_state.get(key)
-    value = value if value in options else next(iter(options))
+    value = next(each for each in (st.session_state.get(key), default, *options) if each in options)
     keep = partial(st.session_state.__setitem__, key)
     controlled(widget, label, f"widget-{key}", value, keep, options=list(options), format_func=options.get, **more)
     return value
@@ -51,9 +52,11 @@ def setting(visit: Visit, *names: str) -> None:
             widget = partial(
                 st.number_input if name == "seed" else st.slider, min_value=option.bounds[0], max_value=option.bounds[1]
             )
-        controlled(
-            widget, option.label, name, value, lambda new, name=name: visit.change({name: new}), help=option.help
-        )  # type: ignore[misc]
+        controlled(widget, option.label, name, value, partial(_change_one, visit, name), help=option.help)
+
+
+def _change_one(visit: Visit, name: str, value: Any) -> None:
+    visit.change({name: value})
 
 
 def preset(visit: Visit) -> None:

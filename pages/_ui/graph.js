@@ -17,9 +17,10 @@ export default function ({ data, parentElement, setStateValue }) {
     if (root.drawn === drawn) return;
     root.drawn = drawn;
     root.network?.destroy();
-    root.network = drawGraph(root, structuredClone(data), { text, panel, background, accent }, (target) =>
-      emit(...Object.entries(target)[0]),
-    );
+    root.network = drawGraph(root, structuredClone(data), { text, panel, background, accent }, (target) => {
+      emit(...Object.entries(target)[0]);
+      reveal("clicked");
+    });
   };
   // A change of theme does not run the page again, and a canvas does not follow it by itself.
   clearInterval(root.watch);

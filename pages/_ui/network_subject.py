@@ -49,7 +49,9 @@ def choose_subject(visit: Visit) -> Subject:
         names = {number: f"{number}. {name}" for number, name in cluster_names(visit, length).items()}
         left, right = st.columns([2, 1])
         with left:
-            number = controls.remembered(st.selectbox, "Cluster", "cluster", names)
+            # Until one is chosen: the largest of those with the most arrows to show.
+            linked = min(analysis.summaries(length), key=lambda each: each.pattern.count("independent"))
+            number = controls.remembered(st.selectbox, "Cluster", "cluster", names, default=linked.number)
         view = visit.wait(("network", length, number), lambda: cluster_view(analysis, length, number))
         members = view.members.take(slice(_LISTED_MEMBERS)).texts.to_pylist() if view.members else []
         with right:
@@ -103,7 +105,8 @@ def show_tag_network(visit: Visit, subject: Subject, downloads: Any) -> None:
     with left:
         text.formula(factorisation(network.parents))
         text.aside(
-            f"Here an arrow means that one tag depends on another. The arrows were found by hill-climbing on BIC, over {len(network.sequences):,} occurrences of the members."
+            f"Here an arrow means that one tag depends on another. The arrows were found by hill-climbing on BIC, "
+            f"over {len(network.sequences):,} occurrences of the members."
         )
         given = ", ".join(str(parent + 1) for parent in network.parents[position])
         columns = [

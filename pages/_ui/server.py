@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+import warnings
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -27,6 +28,9 @@ from core.jobs import Job, Jobs
 from core.network_view import cluster_view
 from core.workspace.library import Library, data_folder, new_secret
 from core.workspace.records import SERVED
+
+# pgmpy warns about its own imports, which would land under the link in the terminal.
+warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")
 
 JOBS = Jobs()
 _COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow; renewed on each visit

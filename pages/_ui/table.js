@@ -31,6 +31,7 @@ export default function ({ data, parentElement, setStateValue }) {
       row.onclick = () => {
         for (const each of body.rows) each.ariaSelected = each === row;
         emit("select", id);
+        if (data.details) reveal(data.details);
       };
       row.onkeydown = (event) => {
         const next = { ArrowDown: row.nextSibling, ArrowUp: row.previousSibling, Enter: row }[event.key];

@@ -42,9 +42,7 @@ def segments(words: Sequence[Sequence[str]]) -> None:
 
 
 def title(name: str, purpose: str) -> None:
-    with st.container(gap="xxsmall"):
-        st.title(name, anchor=False)
-        aside(purpose)
+    st.html(f'<h1>{escape(name)}</h1><div class="aside">{escape(purpose)}</div>')
 
 
 def count(number: int, noun: str) -> str:

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from itertools import islice
+from typing import Any
 
 from core.corpus.document import Document, Incoming
 from core.corpus.readers import records
@@ -39,9 +40,9 @@ def read(file: Incoming) -> list[Document]:
     return records.to_documents(records.from_rows(rows), file)
 
 
-def _rows(text: str, separator: str, quoting: int) -> list[list[str]]:
+def _rows(text: str, separator: str, quoting: Any) -> list[list[str]]:
     stream = io.StringIO(text)
-    return list(csv.reader(stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True))  # type: ignore[call-overload]
+    return list(csv.reader(stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True))
 
 
 def _shape(text: str, separator: str) -> tuple[float, int]:

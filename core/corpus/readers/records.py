@@ -21,7 +21,7 @@ def from_rows(rows: Iterable[Sequence[str]]) -> list[Record]:
         heads = [at for at, row in enumerate(table[:5]) if len(row[0].split()) == 1 and row[0][-1].isalnum()]
     else:  # a title fills few cells; a header may leave the first one empty
         heads = [at for at, row in enumerate(table[:20]) if 2 * (1 + sum(map(bool, row[1:]))) > len(used)]
-    if heads and not any(map(_is_sentence, table[heads[0]])):
+    if heads and not _is_data(table[heads[0]]):
         header, table = table[heads[0]], table[heads[0] + 1 :]
     else:
         header = [""] * len(used)
@@ -31,9 +31,11 @@ def from_rows(rows: Iterable[Sequence[str]]) -> list[Record]:
     return [dict(zip(names, row, strict=True)) for row in table if row != header]
 
 
-def _is_sentence(cell: str) -> bool:
-    words = len(cell.split())
-    return words > 25 or (words > 2 and cell.endswith((".", "!", "。")))
+def _is_data(row: list[str]) -> bool:
+    """Whether what should be the header holds a sentence, or a phrase beside a number."""
+    longest = max(row, key=len)
+    words = len(longest.split())
+    return words > 25 or (words > 2 and (longest.endswith((".", "!", "。")) or any(map(str.isdecimal, row))))
 
 
 def to_documents(records: list[Record], file: Incoming) -> list[Document]:

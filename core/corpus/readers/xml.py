@@ -60,7 +60,8 @@ def read(file: Incoming) -> list[Document]:
     if declarations is not None and declarations.entities():
         # Reading an attribute would expand those in it, so none is read.
         file.note = "It defines entities of its own. They were not expanded."
-        etree.strip_attributes(root, "{*}*")
+        for element in root.iter(etree.Element):
+            element.attrib.clear()
 
     @cache
     def holds_prose(element: Any) -> bool:

@@ -1,0 +1,183 @@
+import random
+
+import pytest
+
+from core.corpus.samples import FOLDER
+from core.errors import InputError
+from tests.corpus.fixtures import PARAGRAPHS, WRITERS, delimited, excel, pdf, rows, written
+from tests.helpers import analyse, count, found, segments, zipped
+
+CLEAN = segments(written("txt"))
+
+
+def notes(files, **settings):
+    return {entry["file"]: entry["note"] for entry in analyse(files, **settings).loaded().report}
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_every_format_gives_the_same_text(suffix):
+    assert segments({f"notices.{suffix.upper()}": written(suffix)}) == CLEAN
+
+
+@pytest.mark.parametrize("suffix", ["conllu", "vert", "pos", "pdf", "html"])
+def test_a_format_saved_as_txt_is_recognised(suffix):
+    assert segments({"notices.txt": written(suffix)}) == CLEAN
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_a_damaged_file_loses_no_other(suffix):
+    data, chance = written(suffix), random.Random(0)
+    for attempt in range(12):
+        cut = chance.randrange(len(data))
+        damaged = data[:cut] + (chance.randbytes(30) + data[cut + 30 :]) * (attempt % 2)
+        analysis = analyse({f"a.{suffix}": damaged, "b.txt": "quiet cove. quiet cove."})
+        assert count(analysis, "quiet cove") == 2
+        entry = analysis.loaded().report[0]
+        assert entry["note"] or not entry["skipped"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "windows-1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, line_end):
+    text = (FOLDER / "eau_fr.txt").read_text(encoding="utf-8")
+    saved = zipped({"a.txt": text.replace("\n", line_end).encode(encoding)})
+    assert found(analyse({"a.zip": saved}, language="fr")) == found(analyse(text, language="fr"))
+
+
+def test_an_encoding_can_be_set_for_one_file():
+    files = {"a.txt": "žlutý kůň".encode("iso-8859-2"), "b.txt": "café noir"}
+    assert segments(files, encoding="a.txt=iso-8859-2") == ["žlutý kůň", "café noir"]
+    assert "Choose its encoding" in notes(files, encoding="utf-8")["a.txt"]
+
+
+def test_a_late_accent_is_not_missed():
+    assert count(analyse("plain words. " * 30_000 + "café noir"), "café noir") == 1
+
+
+TABLE = rows(PARAGRAPHS)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.csv": delimited([["Harbour notices"], [], TABLE[0], ["", "", ""], *TABLE[1:], []], ";")},
+        {"a.csv": delimited([["Notices, 1990", "", ""], *TABLE])},
+        {"a.csv": "sep=|\n" + delimited(TABLE, "|")},
+        {"a.csv": delimited(TABLE[1:])},
+        {"a.csv": delimited([["", *TABLE[0]], *([number, *row] for number, row in enumerate(TABLE[1:]))])},
+        {"a.csv": delimited([[row[1]] for row in TABLE])},
+        {"a.csv": "text\n" + "\n".join(PARAGRAPHS)},
+        {"a.xlsx": excel([["Harbour notices"], [], *([None, *row] for row in TABLE)])},
+    ],
+)
+def test_tables_as_people_save_them(files):
+    assert segments(files) == CLEAN
+
+
+def test_a_row_with_too_many_cells_is_named():
+    assert (
+        "Row 3 has 3 cells"
+        in notes({"a.csv": "id,text\n1,one two three\n2,salt, pepper and oil\n3,four five six\n"})["a.csv"]
+    )
+
+
+def test_two_plausible_text_columns_need_a_choice():
+    files = {"a.csv": "source,Target\nthe sea gate is shut,a comporta está fechada\n"}
+    with pytest.raises(InputError, match=r"“source” and “Target”.*--text-column"):
+        analyse(files).corpus()
+    assert segments(files, text_column="target") == ["a comporta está fechada"]
+
+
+def test_columns_folders_and_attributes_select_a_subcorpus():
+    assert analyse({"a.csv": written("csv")}, where=["YEAR=1991"]).corpus().names[:2] == [
+        "a.csv, row 2",
+        "a.csv, row 4",
+    ]
+    assert len(analyse({"a.xlsx": written("xlsx")}, where=["year=..1990", "place=north wall"]).corpus().names) == 4
+    folders = {"all.zip": zipped({"top/old/a.txt": "one", "top/new/b.txt": "two", "top/mid/c.txt": "six"})}
+    assert segments(folders, where=["folder=new", "folder=old"]) == ["two", "one"]
+    vertical = {
+        "a.vert": '<doc id="a" genre="law">\nlaws\tNNS\tlaw-n\n</doc>\n<doc id="b" genre="news">\nfoxes\tNNS\tfox-n\n<g/>\n.\tSENT\t.-x\n</doc>'
+    }
+    assert segments(vertical, where="genre=news", unit="lemma") == ["fox"]
+    assert analyse(vertical, where="genre=news").corpus().excerpt(0, 6) == "foxes."
+    assert analyse({"a.xml": written("tei")}).corpus().fields["title"] == ["Port notes"]
+    with pytest.raises(InputError, match="no field “era”"):
+        analyse(folders, where="era=x").corpus()
+
+
+def test_words_that_look_like_values_stay_words():
+    table = [["text", "id"], *([f"{word} {word} and so on", word] for word in ("null", "NaN", "None", "TRUE", "007"))]
+    for files in ({"a.csv": delimited(table)}, {"a.xlsx": excel(table)}):
+        assert analyse(files).corpus().fields["id"] == ["007", "NaN", "None", "TRUE", "null"]
+
+
+def test_a_pdf_joins_hyphenated_words():
+    page = ["The report sets out the whole of the environ-", "mental policy of the harbour for next year."]
+    assert count(analyse({"a.pdf": pdf([page])}), "environmental policy") == 1
+
+
+def test_what_cannot_be_read_says_what_to_do():
+    reasons = notes(
+        {"scan.pdf": pdf([[]]), "old.doc": b"\xd0\xcf\x11\xe0", "a.png": b"\x89PNG", "empty.txt": b"", "b.zip": b"PK"}
+    )
+    assert "OCR" in reasons["scan.pdf"]
+    assert "OCR" in reasons["a.png"]
+    assert "Save it as .docx" in reasons["old.doc"]
+    assert "empty" in reasons["empty.txt"]
+    assert "not a whole zip" in reasons["b.zip"]
+
+
+def test_gutenberg_licence_is_not_text():
+    book = (
+        "This eBook is free.\n\n*** START OF THE PROJECT GUTENBERG EBOOK THE\nHARBOUR ***\n\nThe tide rose.\n\n"
+        "End of Project Gutenberg's Harbour\n\n*** END OF THE PROJECT GUTENBERG EBOOK THE HARBOUR ***\nLicence terms"
+    )
+    assert segments(book) == ["The tide rose"]
+
+
+def test_xml_entities_are_neither_expanded_nor_fetched(tmp_path):
+    (tmp_path / "private").write_text("fetched")
+    declarations = f'<!DOCTYPE t [<!ENTITY a "expanded"><!ENTITY f SYSTEM "{(tmp_path / "private").as_uri()}">]>'
+    analysis = analyse({"a.xml": f'{declarations}<t kind="&a;"><p>salt &amp; oil &a; and &f; caf&#233;</p></t>'})
+    assert analysis.tokens().words[1:] == ["and", "café", "oil", "salt"]
+    assert analysis.corpus().fields == {}
+
+
+def test_tei_takes_the_edited_reading():
+    body = (
+        '<p>a <choice><sic>teh</sic><corr>the</corr></choice> har<lb break="no"/>bour<pb/>wall<note>a note</note></p>'
+    )
+    assert segments({"a.xml": f"<TEI><text><front>Title</front><body>{body}</body></text></TEI>"}) == [
+        "a the harbour wall",
+        "a note",
+    ]
+
+
+CONTRACTION = "".join(
+    "\t".join([*row.split(), "_", "_", "0", "dep", "_", "_"]) + "\n"
+    for row in [
+        "1 Portas porta NOUN",
+        "2-3 do _ _",
+        "2 de de ADP",
+        "3 o o DET",
+        "3.1 é ser AUX",
+        "4 mar mar NOUN",
+        "5 . . PUNCT",
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("unit", "expected"), [("form", "Portas do mar"), ("lemma", "porta de o mar"), ("tag", "NOUN ADP DET NOUN")]
+)
+def test_contractions_in_conllu(unit, expected):
+    analysis = analyse({"a.conllu": CONTRACTION}, unit=unit)
+    assert segments({"a.conllu": CONTRACTION}, unit=unit) == [expected]
+    tokens = analysis.tokens()
+    assert analysis.corpus().excerpt(tokens.starts[1], tokens.ends[tokens.size]) == "Portas do mar"
+
+
+def test_annotated_and_raw_files_mix():
+    files = {"a.txt": "cais do mar", "b.conllu": CONTRACTION, "c.txt": "sal/N do/P mar/N ./."}
+    assert segments(files) == ["cais do mar", "Portas do mar", "sal do mar"]

@@ -1,0 +1,60 @@
+import csv
+import io
+import zipfile
+
+from hypothesis import strategies
+
+from core.analysis import Analysis
+from core.corpus.samples import sample_source
+from core.corpus.sources import from_bytes
+
+# Few words, so that repeats and ties are common.
+corpora = strategies.lists(
+    strategies.lists(strategies.sampled_from(["a", "b", "c", "d", "A"]), min_size=1, max_size=9),
+    min_size=1,
+    max_size=14,
+)
+
+
+def analyse(content, **settings):
+    """`content` is a text, or files by name."""
+    files = content if isinstance(content, dict) else {"text.txt": content}
+    encoded = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
+    return Analysis(from_bytes("the corpus", encoded)).change({"language": "en"} | settings)
+
+
+def from_segments(segments, **settings):
+    return analyse("\n".join(map(" ".join, segments)), tokenizer="whitespace", **settings)
+
+
+def harbour(**settings):
+    return Analysis(sample_source("harbour")).change(settings)
+
+
+def segments(content, **settings):
+    """Each segment, with its tokens joined by spaces."""
+    tokens = analyse(content, **settings).tokens()
+    return [
+        " ".join(each) for document in range(len(tokens.document_sizes)) for each in tokens.opening(document, 10**6)
+    ]
+
+
+def found(analysis):
+    expressions = analysis.expressions()
+    return dict(zip(expressions.texts.to_pylist(), expressions.frequency.tolist(), strict=True))
+
+
+def count(analysis, phrase):
+    return analysis.index().count(analysis.tokens().encode(phrase))
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def csv_rows(data):
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))

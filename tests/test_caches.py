@@ -1,0 +1,78 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core import progress
+from core.cache import MemoryCache
+from core.disk_cache import DiskCache
+from core.jobs import Cancelled, Jobs
+from tests.helpers import found, harbour
+
+
+def test_many_askers_compute_once():
+    cache, runs, together = MemoryCache(), [], threading.Barrier(4)
+
+    def ask(_):
+        together.wait()
+        return cache.get("key", lambda: runs.append(1) or threading.Event().wait(0.05) or object())
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(ask, range(4)))) == 1
+    assert runs == [1]
+
+
+def test_memory_is_bounded_and_the_oldest_goes_first():
+    cache = MemoryCache(3000)
+    for key in "abcad":
+        cache.get(key, lambda: np.zeros(1000, np.uint8))
+    assert [key for key in "abcd" if key in cache] == ["a", "c", "d"]
+
+
+def test_results_come_back_from_disk_and_damage_is_rebuilt(tmp_path):
+    def fresh():
+        return replace(harbour(), disk=DiskCache(tmp_path, 10**9))
+
+    expected = found(fresh())
+    unreadable = replace(fresh().source, files=lambda: pytest.fail("the corpus was read again"))
+    reopened = replace(fresh(), source=unreadable)
+    assert found(reopened) == expected
+    assert isinstance(reopened.index().positions.base, np.memmap)
+    assert reopened.summaries(2) == harbour().summaries(2)
+    del reopened
+    for number, file in enumerate(sorted(tmp_path.rglob("*.npy"))):
+        data = file.read_bytes()
+        file.write_bytes(data[:-4] + b"\x7f\x7f\x7f\x7f" if number % 2 else data[:50])
+    assert found(fresh()) == expected
+
+
+def test_the_disk_is_bounded(tmp_path):
+    found(replace(harbour(), disk=DiskCache(tmp_path, 9000)))
+    assert 0 < sum(file.stat().st_size for file in tmp_path.rglob("*") if file.is_file()) <= 9000
+
+
+def test_a_job_is_shared_and_stops_when_its_last_watcher_leaves():
+    def work():
+        for _ in range(2000):
+            progress.report("Counting", 0.5)
+            threading.Event().wait(0.005)
+
+    jobs = Jobs()
+    job = jobs.join("key", "one", work)
+    assert jobs.join("key", "two", work) is job
+    job.leave("one")
+    with pytest.raises(TimeoutError):
+        job.outcome.result(0.1)
+    job.leave("two")
+    assert isinstance(job.outcome.exception(5), Cancelled)
+
+
+def test_heavy_jobs_queue_and_light_ones_pass():
+    jobs, release, started = Jobs(), threading.Event(), threading.Semaphore(0)
+    heavy = [jobs.join(key, "one", lambda: started.release() or release.wait(), heavy=True) for key in "abc"]
+    assert [started.acquire(timeout=wait) for wait in (5, 5, 0.1)] == [True, True, False]
+    assert jobs.join("light", "two", lambda: 7).outcome.result(5) == 7
+    release.set()
+    assert all(job.outcome.result(5) for job in heavy)

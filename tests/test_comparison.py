@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from scipy.stats import chi2_contingency
+
+from core.comparison import changes, cluster_shares, compare
+from tests.corpus.fixtures import written
+from tests.helpers import analyse, count, found, harbour
+
+
+def test_both_sides_are_recounted_and_the_statistics_agree_with_scipy():
+    whole = analyse({"a.csv": written("csv")}, clusters=3)
+    a, b = whole.change({"where": "year=1990"}), analyse(written("txt")[900:] + b" zebra crossing. zebra crossing.")
+    comparison = compare(a, b)
+    rows = comparison.table(comparison.rows()).to_pylist()
+    assert {row["expression"] for row in rows} == found(a).keys() | found(b).keys()
+    assert any(row["frequency_a"] and not row["selected_a"] for row in rows)
+    sizes = np.array([a.tokens().size, b.tokens().size])
+    for row in rows:
+        counts = np.array([count(a, row["expression"]), count(b, row["expression"])])
+        assert [row["frequency_a"], row["frequency_b"]] == counts.tolist()
+        assert row["g2"] == pytest.approx(chi2_contingency([counts, sizes - counts], False, "log-likelihood").statistic)
+        rates = np.where(counts, counts, 0.5) / sizes
+        assert row["log_ratio"] == pytest.approx(np.log2(rates[0] / rates[1]))
+    shares = np.array([each[1:] for each in cluster_shares(a, b, 2)])
+    assert shares.shape == (3, 2)
+    assert shares.sum(axis=0) == pytest.approx([1, 1])
+
+
+@pytest.mark.parametrize("change", [{"rule": "relaxed"}, {"min_frequency": 3}, {"max_length": 3}, {"measure": "mi"}])
+def test_gained_and_lost(change):
+    before, after = harbour(), harbour(**change)
+    gained, lost = (set(each.texts.to_pylist()) for each in changes(before, after))
+    assert gained | lost
+    assert (gained, lost) == (found(after).keys() - found(before), found(before).keys() - found(after))
