@@ -28,6 +28,7 @@ from core.expressions.lexicon import Lexicon, build_lexicon
 from core.expressions.ranking import rank_expressions
 from core.expressions.term_score import promising_singles
 from core.networks.summaries import ClusterSummary, summarise_clusters
+from core.parallel import spread
 from core.settings import Settings
 
 Result = TypeVar("Result")
@@ -125,6 +126,18 @@ class Analysis:
 
         return self._kept("scoring", ("candidates", self._singles()), Candidates, compute)
 
+    def finish(self) -> None:
+        """Work out every cluster, letting go on the way of what only a change of settings would need."""
+        self.expressions()
+        self.cache.discard(self.key("scoring", ("candidates", self._singles())))
+        clustering = self.settings.clustering
+
+        def cluster(length: int) -> None:
+            self.group(length)
+            self.cache.discard(self.key("filtering", ("points", length, clustering.scaling, clustering.seed)))
+
+        spread(cluster, self.lengths(), "Clustering")
+
     def ranked(self) -> Expressions:
         """The expressions before any filter."""
 
@@ -157,7 +170,7 @@ class Analysis:
         return {length: int(count) for length, count in enumerate(counts) if count}
 
     def local_counts(self) -> LocalCounts:
-        return self.cached("counting", "local counts", lambda: count_locally(self.index()))
+        return self.cached("selection", ("local counts", self._singles()), lambda: count_locally(self.ranked()))
 
     def _members(self, length: int) -> tuple[np.ndarray, Expressions, Features]:
         def compute() -> tuple[np.ndarray, Expressions, Features]:
@@ -168,7 +181,7 @@ class Analysis:
             return (
                 rows,
                 members,
-                measure_features(self.index(), self.local_counts(), members.position, members.frequency, length),
+                measure_features(members, self.local_counts(), length),
             )
 
         return self.cached("filtering", ("members", length), compute)

@@ -39,6 +39,11 @@ class MemoryCache:
                 self._evict(needed=parts)
             return result
 
+    def discard(self, key: str) -> None:
+        with self._lock:
+            self._results.pop(key, None)
+            self._parts.pop(key, None)
+
     def __contains__(self, key: str) -> bool:
         return key in self._results
 

@@ -108,8 +108,8 @@ def cluster_shares(a: Analysis, b: Analysis, length: int) -> list[tuple[ClusterS
         rows = np.flatnonzero(union.length == length)
         rows = rows[np.argsort(union.first[rows])]
         members = union.take(rows)
-        local = a.cached("filtering", ("pooled counts", other), lambda: count_locally(union.index))
-        features = measure_features(union.index, local, members.position, members.frequency, length)
+        local = a.cached("filtering", ("pooled counts", other), lambda: count_locally(union))
+        features = measure_features(members, local, length)
         points = prepare_points(features.matrix(), scaling=clustering.scaling, seed=clustering.seed)
         return Group(length, rows, members, features, form_clusters(points, clustering.clusters, seed=clustering.seed))
 

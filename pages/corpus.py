@@ -38,9 +38,15 @@ with st.sidebar:
     languages = {"auto": f"Detected: {language_name(loaded.language)}"} | language_names()
     languages.setdefault(chosen, language_name(chosen))
     controls.controlled(
-        st.selectbox, "Language", "language", chosen, lambda code: visit.change({"language": code}),
-        options=list(languages), format_func=languages.get, help="It selects abbreviations, elision and function words.",
-    )  # fmt: skip
+        st.selectbox,
+        "Language",
+        "language",
+        chosen,
+        lambda code: visit.change({"language": code}),
+        options=list(languages),
+        format_func=languages.get,
+        help="It selects abbreviations, elision and function words.",
+    )
     if loaded.names and has_layer(loaded, "lemma") and has_layer(loaded, "tag"):
         text.aside("This corpus brings its own lemmas and tags.")
     elif settings.tagging.tagger or tagger.installed_model(analysis.language()):

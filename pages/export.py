@@ -34,14 +34,14 @@ compared = state.get(visit.key("comparison"))
 
 def make_report() -> bytes:
     comparison = (compare(*compared[:2]), compared[2], compared[3]) if compared else None
-    return report.write(results, comparison)["report.html"]
+    return next(report.write(results, comparison))[1]
 
 
 offers = [
     (
         "Excel workbook",
         "xlsx",
-        lambda: export(results, "xlsx")["expressions.xlsx"],
+        lambda: next(export(results, "xlsx"))[1],
         "All expressions, and a sheet for each cluster.",
     ),
     (
@@ -53,7 +53,7 @@ offers = [
     (
         "Termbase (TBX)",
         "tbx",
-        lambda: export(results, "tbx")["terms.tbx"],
+        lambda: next(export(results, "tbx"))[1],
         "With a context and its source. Only accepted terms, if you reviewed any.",
     ),
     (

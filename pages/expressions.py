@@ -76,11 +76,20 @@ with above:
         text.notice("Nothing in the list matches. Try fewer letters, any length or any decision.")
     else:
         table(
-            "expressions", columns, cells, ids=texts, selected=phrase, order=order, height=318, details="phrase",
+            "expressions",
+            columns,
+            cells,
+            ids=texts,
+            selected=phrase,
+            order=order,
+            height=318,
+            details="phrase",
             on_select=partial(state.__setitem__, visit.key("phrase")),
-            on_sort=lambda column: state.update(order=(column, not order[1] if column == order[0] else column != "expression")),
+            on_sort=lambda column: state.update(
+                order=(column, not order[1] if column == order[0] else column != "expression")
+            ),
             on_verdict=lambda each, verdict: visit.decide([each], verdict=verdict),
-        )  # fmt: skip
+        )
 if phrase:
     show_phrase(visit, phrase)
     if visit.project.settings.filtering.fold_nested and (nested := visit.analysis.folded_under(phrase)):

@@ -81,9 +81,16 @@ with above:
             Column("Note" if mode == "decided" else "Example", "quiet"),
         ]
         table(
-            "batch-table", columns, cells, ids=phrases, selected=state.get(chosen), height=420, details="phrase",
-            on_select=partial(state.__setitem__, chosen), on_verdict=lambda each, verdict: visit.decide([each], verdict=verdict),
-        )  # fmt: skip
+            "batch-table",
+            columns,
+            cells,
+            ids=phrases,
+            selected=state.get(chosen),
+            height=420,
+            details="phrase",
+            on_select=partial(state.__setitem__, chosen),
+            on_verdict=lambda each, verdict: visit.decide([each], verdict=verdict),
+        )
 if mode == "random" and (estimate := review.precision()):
     text.notice(
         f"You accepted {estimate.accepted:,} of {estimate.reviewed:,} drawn at random. Estimated precision of the "

@@ -1,3 +1,3 @@
-from phraseweave.cli import main
+from phraseweave.cli import console
 
-raise SystemExit(main())
+raise SystemExit(console())

@@ -1,6 +1,7 @@
 """The command line: its arguments, and what becomes of errors."""
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -73,6 +74,14 @@ def _add_corpus_arguments(command: argparse.ArgumentParser) -> None:
                 metavar="|".join(option.choices or ["VALUE"]),
                 help=f"{option.help} (default: {default})",
             )
+
+
+def console() -> int:
+    """`main` in a process of its own, which can be trimmed for a quick start."""
+    gc.set_threshold(50_000)  # imports make many objects and hardly any garbage
+    status = main()
+    gc.freeze()  # nor is there any use in collecting on the way out
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

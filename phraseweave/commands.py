@@ -83,10 +83,10 @@ def _announcer() -> Callable[[str, float], None]:
 
 def _analyze(analysis: Analysis, folder: Path, formats: list[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    files = export(Results(Review(analysis)), *formats)
+    analysis.finish()  # before anything of an earlier run is touched
     for stale in folder.glob(CLUSTER_FILES) if "csv" in formats else ():
         stale.unlink()  # an earlier run may have had more clusters
-    for name, data in files.items():
+    for name, data in export(Results(Review(analysis)), *formats):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
     for length in analysis.lengths():

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.corpus.tokens import BOUNDARY
-from core.expressions.index import Index
+from core.expressions.expressions import Expressions
 from core.parallel import frozen, kernel, spread
 
 
 @dataclass(frozen=True)
 class LocalCounts:
-    counts: np.ndarray  # by position, where a b c stand: f(a b), f(a b c) and f(a _ c)
+    positions: np.ndarray  # in order: those of the expressions' words, but for each one's last
+    counts: np.ndarray  # for each, where a b c stand: f(a b), f(a b c) and f(a _ c)
 
 
 @dataclass(frozen=True)
@@ -54,26 +55,28 @@ def describe_feature(name: str, value: float) -> str:
     return labels[kind].format(*words, value=value, rate=value * 1e6)
 
 
-def count_locally(index: Index) -> LocalCounts:
-    ids = index.tokens.ids
-    counts = np.zeros((len(ids), 3), np.int32)
-    spread(
-        lambda part: _count(ids, index.positions, index.shared, *part, len(index.word_starts), counts),
-        index.parts(),
-    )
-    return LocalCounts(frozen(counts))
+def count_locally(expressions: Expressions) -> LocalCounts:
+    index, ids = expressions.index, expressions.index.tokens.ids
+    wanted = np.zeros(len(ids), bool)
+    for offset in range(expressions.length.max(initial=1) - 1):
+        wanted[expressions.position[expressions.length > offset + 1] + offset] = True
+    positions = np.flatnonzero(wanted).astype(np.int32)
+    row_of, counts = np.full(len(ids), -1, np.int32), np.zeros((len(positions), 3), np.int32)
+    row_of[positions] = np.arange(len(positions))
+    words = len(index.word_starts)
+    spread(lambda part: _count(ids, index.positions, index.shared, *part, words, row_of, counts), index.parts())
+    return LocalCounts(positions, frozen(counts))
 
 
-def measure_features(
-    index: Index, local: LocalCounts, position: np.ndarray, frequency: np.ndarray, length: int
-) -> Features:
-    tokens = index.tokens
-    places = position[:, None] + np.arange(length)
-    words, counts = tokens.counts[tokens.ids[places]], local.counts[places[:, :-1]]
+def measure_features(members: Expressions, local: LocalCounts, length: int) -> Features:
+    """`members` all have this length, and are among the expressions that `local` was counted for."""
+    tokens, places = members.index.tokens, members.position[:, None] + np.arange(length)
+    words = tokens.counts[tokens.ids[places]]
+    counts = local.counts[np.searchsorted(local.positions, members.position)[:, None] + np.arange(length - 1)]
     return Features(
         importance=tokens.importance[tokens.spelled[places]].mean(axis=1),
         prior=words / tokens.size,
-        joint=frequency / tokens.size,
+        joint=members.frequency / tokens.size,
         forward=counts[:, :, 0] / words[:, :-1],
         backward=counts[:, :, 0] / words[:, 1:],
         surrounded=counts[:, :-1, 1] / counts[:, :-1, 2],
@@ -88,6 +91,7 @@ def _count(
     low: int,
     high: int,
     words: int,
+    row_of: np.ndarray,
     counts: np.ndarray,
 ) -> None:
     tally, third = np.zeros(words, np.int32), np.empty(high - low, np.int32)
@@ -106,5 +110,6 @@ def _count(
             if n == 1:
                 for each in range(rank, ends[1]):
                     tally[third[each - low]] += 1
-        row = positions[rank]
-        counts[row, 0], counts[row, 1], counts[row, 2] = sizes[2], sizes[3], tally[third[rank - low]]
+        row = row_of[positions[rank]]
+        if row >= 0:
+            counts[row, 0], counts[row, 1], counts[row, 2] = sizes[2], sizes[3], tally[third[rank - low]]

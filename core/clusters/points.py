@@ -31,17 +31,21 @@ def scale(features: np.ndarray, scaling: str) -> np.ndarray:
     span = np.ptp(features, axis=0)
     divisor = span if scaling == "range" else np.abs(features - features.mean(axis=0)).mean(axis=0)
     varies = span > 1e-12 * np.abs(features).max(axis=0)
-    return (features - features.min(axis=0)) * np.divide(1, divisor, out=np.zeros(len(span)), where=varies)
+    scaled = features - features.min(axis=0)
+    scaled *= np.divide(1, divisor, out=np.zeros(len(span)), where=varies)
+    return scaled
 
 
 def prepare_points(features: np.ndarray, *, scaling: str, seed: int) -> Points:
     # Rounded, so that equal ratios reached by different sums are one point.
-    scaled = np.ascontiguousarray(scale(features, scaling).round(11))
+    scaled = np.ascontiguousarray(scale(features, scaling))
+    scaled.round(11, out=scaled)
     rows = pa.Array.from_buffers(pa.binary(scaled[0].nbytes), len(scaled), [None, pa.py_buffer(scaled)])
     point_of = rows.dictionary_encode().indices.to_numpy()
     weights = np.bincount(point_of).astype(float)
     columns = np.empty((scaled.shape[1], len(weights)))
     columns[:, point_of] = scaled.T
+    del features, scaled, rows
     if len(weights) <= ALL_UP_TO:
         sample, sample_weights = np.arange(len(weights)), weights
     else:

@@ -2,8 +2,9 @@
 
 import codecs
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from core import progress
@@ -14,8 +15,11 @@ from core.corpus.readers import UNREADABLE, read_file
 from core.corpus.sources import RawFile, Source, unpack
 from core.errors import InputError, LimitError
 from core.limits import MB, enforce, require_memory
+from core.parallel import spread
 from core.settings import LINE_BREAKS, Reading
 
+Outcome = tuple[dict[str, Any], list[Document], bytes]  # a file's row in the report, its text, and a digest of that
+_BATCH = 64
 _MEMORY_PER_BYTE = 13  # the whole analysis at its peak, for each byte of text
 
 
@@ -26,9 +30,10 @@ def load_corpus(source: Source, settings: Reading) -> Corpus:
     require_memory(_MEMORY_PER_BYTE * size, size / MB, "MB of text")
     builder, report = CorpusBuilder(), []
     first_with: dict[bytes, str] = {}
-    for number, (file, folders) in enumerate(zip(files, _folders(files), strict=True)):
+    for number, (file, folders, (entry, documents, digest)) in enumerate(
+        zip(files, _folders(files), _read_ahead(files, settings), strict=True)
+    ):
         progress.report("Reading files", number / len(files))
-        entry, documents = _read(file, settings)
         if documents:
             enforce(
                 "MAX_TEXT_MB",
@@ -36,7 +41,6 @@ def load_corpus(source: Source, settings: Reading) -> Corpus:
                 file.name,
                 "MB of text",
             )
-            digest = _digest(documents)
             if digest in first_with:
                 entry["note"] = f"The same text as {first_with[digest]}."
                 if settings.duplicates == "once":
@@ -56,7 +60,15 @@ def require_text(corpus: Corpus, name: str) -> Corpus:
     return corpus
 
 
-def _read(file: RawFile, settings: Reading) -> tuple[dict[str, Any], list[Document]]:
+def _read_ahead(files: list[RawFile], settings: Reading) -> Iterator[Outcome]:
+    """A few files at a time, on every core. Small ones gain nothing from a thread."""
+    for start in range(0, len(files), _BATCH):
+        batch = files[start : start + _BATCH]
+        worthwhile = 10_000 < sum(file.size for file in batch) / len(batch) < 2 * MB
+        yield from (spread if worthwhile else map)(partial(_read, settings=settings), batch)
+
+
+def _read(file: RawFile, settings: Reading) -> Outcome:
     incoming = Incoming(b"", rule_for(settings.encoding, file.name), rule_for(settings.text_column, file.name))
     kind, documents = "", list[Document]()
     try:
@@ -88,12 +100,11 @@ def _read(file: RawFile, settings: Reading) -> tuple[dict[str, Any], list[Docume
         "format": kind,
         "encoding": incoming.encoding,
         "line_breaks": ", ".join(sorted({document.line_breaks for document in documents})),
-        "text_column": incoming.text_column if incoming.columns else "",
         "columns": incoming.columns,
         "skipped": not documents,
         "note": incoming.note,
     }
-    return entry, documents
+    return entry, documents, _digest(documents)
 
 
 def rule_for(rules: Sequence[str], file: str) -> str:

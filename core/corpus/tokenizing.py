@@ -13,7 +13,7 @@ from core.corpus.spelling import counted, legible
 from core.corpus.tokens import PADDING, Tokens
 from core.corpus.words import Words, split_words
 from core.errors import InputError
-from core.parallel import frozen
+from core.parallel import frozen, spread
 from core.settings import Units
 
 Layer = tuple[list[str], np.ndarray]  # distinct values, and a code a word
@@ -50,7 +50,7 @@ def tokenize(corpus: Corpus, units: Units, *, tokenizer: str, language_code: str
     for code in np.argsort(counts, kind="stable").tolist() if not verbatim else ():
         if "'" in exact[exact_of[code]]:  # shown with the apostrophe that the corpus prefers
             spellings[exact_of[code]] = legible(words.types[code])
-    spelled = lay_out(exact_of[words.codes])
+    spelled, starts, ends = spread(lay_out, [exact_of.take(words.codes), words.starts, words.ends])
     folded = units.case == "fold"
     vocabulary, spelling_ids = (
         ordered([each.casefold() for each in exact]) if folded else (exact, np.arange(len(exact)))
@@ -60,8 +60,8 @@ def tokenize(corpus: Corpus, units: Units, *, tokenizer: str, language_code: str
     return Tokens(
         ids=frozen(spelling_ids[spelled]) if folded else spelled,
         spelled=spelled,
-        starts=lay_out(words.starts),
-        ends=lay_out(words.ends),
+        starts=starts,
+        ends=ends,
         tags=lay_out(tag_of[tags[1]]) if tags else frozen(np.zeros(0, np.int32)),
         words=vocabulary,
         spellings=spellings,

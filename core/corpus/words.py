@@ -5,8 +5,9 @@ run once for each distinct word or gap, and reach the millions of occurrences by
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +19,7 @@ from core.corpus.languages import Language
 from core.corpus.spelling import counted, mend_line_ends
 from core.parallel import spread
 
-_BLOCK = 1 << 20
+_BLOCK = 1 << 21
 _SAFE_CUT = re.compile(rb"\n\n|[a-z] (?=[a-z])")  # no rule looks across one of these
 _SPACE, _LINE_BREAK, _CLOSING = range(3)
 _VISIBLE = str.maketrans(dict.fromkeys(scanner.INVISIBLE))
@@ -36,6 +37,14 @@ class Words:
     mode: str  # of the scanner
 
 
+class _Pieces(NamedTuple):
+    """The words of some text, or its gaps."""
+
+    strings: pa.Array
+    codes: np.ndarray
+    starts: np.ndarray
+
+
 def split_words(corpus: Corpus, mode: str, language: Language) -> Words:
     words, gaps, gap_codes = _scan(corpus.text, mode, language)
     if mode == "standard" and _is_unspaced(words, gaps, gap_codes):
@@ -43,7 +52,7 @@ def split_words(corpus: Corpus, mode: str, language: Language) -> Words:
     if mode == "whitespace":
         return replace(words, closes=np.array(["\n" in gap for gap in gaps], bool)[gap_codes])
 
-    types = mend_line_ends(words.types, np.bincount(words.codes).tolist())
+    types = mend_line_ends(words.types, words.codes)
     words = replace(words, types=types)
     kinds = np.array([_kind(gap) for gap in gaps], np.uint8)[gap_codes]
     if mode == "character":  # an alphabet's characters combine only within a word
@@ -66,30 +75,42 @@ def _scan(text: np.ndarray, mode: str, language: Language) -> tuple[Words, list[
     """The words as written, the distinct gaps, and the gap after each word."""
     classes, elisions = scanner.character_classes(mode), scanner.packed(language.elisions)
 
-    def scan_block(span: tuple[int, int]) -> tuple[pa.DictionaryArray, np.ndarray]:
+    def scan_block(span: tuple[int, int]) -> tuple[_Pieces, _Pieces]:
         block = text[span[0] : span[1]]
         edges = np.empty(2 * len(block) + 1, np.int64)
         size = 2 * scanner.find_words(block, classes, elisions, edges)
         edges[size] = len(block)
         # Words and gaps alternate and leave no byte out, so they are an Arrow array as they stand.
-        pieces = pa.Array.from_buffers(pa.large_string(), size, [None, pa.py_buffer(edges), pa.py_buffer(block)])
-        return pieces.dictionary_encode(), (edges[:size] + span[0]).astype(np.uint32)
+        buffers = [None, pa.py_buffer(edges), pa.py_buffer(block)]
+        encoded = pa.Array.from_buffers(pa.large_string(), size, buffers).dictionary_encode()
+
+        def every_other(first: int) -> _Pieces:
+            codes, used = encoded.indices.to_numpy()[first::2], np.zeros(len(encoded.dictionary), bool)
+            used[codes] = True
+            starts = pa.array(edges[first:size:2] + span[0]).cast(pa.uint32())
+            recoded = pa.array(np.cumsum(used, dtype=np.int32) - 1).take(np.ascontiguousarray(codes))
+            return _Pieces(encoded.dictionary.filter(used), recoded.to_numpy(), starts.to_numpy())
+
+        return every_other(0), every_other(1)
 
     cuts = [0]
     while cut := _SAFE_CUT.search(text.data, cuts[-1] + _BLOCK):
         cuts.append(cut.end())
     blocks = spread(scan_block, zip(cuts, [*cuts[1:], len(text)], strict=True), "Finding words")
-    pieces = pa.chunked_array([encoded for encoded, _ in blocks]).unify_dictionaries()
-    found = []
-    for parity in (0, 1):
-        codes = np.concatenate([chunk.indices.to_numpy()[parity::2] for chunk in pieces.chunks])
-        used = np.zeros(len(pieces.chunk(0).dictionary), bool)
-        used[codes] = True
-        strings = pieces.chunk(0).dictionary.filter(used).to_pylist()
-        places = np.concatenate([edges[parity::2] for _, edges in blocks])
-        found.append((strings, (np.cumsum(used, dtype=np.int32) - 1)[codes], places))
-    (types, codes, starts), (gaps, gap_codes, ends) = found
-    return Words(types, codes, starts, ends, np.zeros(0, bool), mode), gaps, gap_codes
+    words, gaps = spread(_join, zip(*blocks, strict=True))
+    del blocks  # they were made in Arrow's memory, which, unlike a thread's heap, can be given back
+    pa.default_memory_pool().release_unused()
+    unclosed = Words(words.strings.to_pylist(), words.codes, words.starts, gaps.starts, np.zeros(0, bool), mode)
+    return unclosed, gaps.strings.to_pylist(), gaps.codes
+
+
+def _join(blocks: Sequence[_Pieces]) -> _Pieces:
+    encoded = pa.concat_arrays([block.strings for block in blocks]).dictionary_encode()
+    recodings = np.split(encoded.indices.to_numpy(), np.cumsum([len(block.strings) for block in blocks])[:-1])
+    codes, done = np.empty(sum(len(block.codes) for block in blocks), np.int32), 0
+    for recoding, block in zip(recodings, blocks, strict=True):
+        codes[done : (done := done + len(block.codes))] = recoding.take(block.codes)
+    return _Pieces(encoded.dictionary, codes, np.concatenate([block.starts for block in blocks]))
 
 
 def _kind(gap: str) -> int:
@@ -107,7 +128,9 @@ def _is_unspaced(words: Words, gaps: list[str], gap_codes: np.ndarray) -> bool:
     runs = np.flatnonzero((characters > 0)[words.codes])
     spaces = np.array([" " in gap or "\u3000" in gap for gap in gaps], bool)[gap_codes[runs]].sum()
     # A few stray characters in a large corpus are noise, and not worth a second pass.
-    return bool(characters[words.codes[runs]].sum() > max(6 * spaces, len(words.codes) / 1000))
+    total = characters[words.codes[runs]].sum()
+    letter_spaced = 50 < total < 1.15 * len(runs)  # as justified PDFs come out
+    return bool(total > len(words.codes) / 1000 and (total > 6 * spaces or letter_spaced))
 
 
 def _attach_periods(

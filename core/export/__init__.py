@@ -1,5 +1,9 @@
-"""What users take away. To add a format, write `write(Results) -> {file name: bytes}` and list it here."""
+"""What users take away.
 
+To add a format, write a `write(Results)` that yields names and bytes, and list it here.
+"""
+
+from collections.abc import Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -10,9 +14,8 @@ if TYPE_CHECKING:
 FORMATS = {"csv": "csv_files", "xlsx": "xlsx", "tbx": "tbx", "html": "report"}
 
 
-def export(results: "Results", *formats: str) -> dict[str, bytes]:
-    """The files of these formats, and the settings that replay them."""
-    files: dict[str, bytes] = {}
+def export(results: "Results", *formats: str) -> Iterator[tuple[str, bytes]]:
+    """The files of these formats, one by one, and then the settings that replay them."""
     for name in formats:
-        files |= import_module(f"{__name__}.{FORMATS[name]}").write(results)
-    return files | {"settings.toml": results.analysis.settings.to_toml().encode()}
+        yield from import_module(f"{__name__}.{FORMATS[name]}").write(results)
+    yield "settings.toml", results.analysis.settings.to_toml().encode()

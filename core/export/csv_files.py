@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from core.export.tables import Results
-from core.parallel import spread
+from core import progress
+from core.export.tables import Files, Results
+from core.parallel import CORES, spread
 
 CLUSTER_FILES = "clusters/length-*_cluster-*.csv"
 _FORMULA = r"^\s*[=+\-@＝＋－＠]"
@@ -35,16 +36,20 @@ def cluster_file(length: int, number: int) -> str:
     return f"clusters/length-{length}_cluster-{number:02}.csv"
 
 
-def write(results: Results) -> dict[str, bytes]:
-    files = {"expressions.csv": to_csv(results.expressions()), "clusters.csv": to_csv(results.clusters())}
+def write(results: Results) -> Files:
+    yield "expressions.csv", to_csv(results.expressions())
+    yield "clusters.csv", to_csv(results.clusters())
     numbers = results.cluster_numbers()
-    contents = spread(lambda each: to_csv(results.cluster(*each)), numbers, "Writing tables")
-    return files | {cluster_file(*each): data for each, data in zip(numbers, contents, strict=True)}
+    for start in range(0, len(numbers), 2 * CORES):  # a few at a time, to spare memory
+        progress.report("Writing tables", start / len(numbers))
+        yield from spread(
+            lambda each: (cluster_file(*each), to_csv(results.cluster(*each))), numbers[start : start + 2 * CORES]
+        )
 
 
-def to_zip(files: dict[str, bytes]) -> bytes:
+def to_zip(files: Files) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, data in files.items():
+        for name, data in files:
             archive.writestr(name, data)
     return buffer.getvalue()

@@ -9,7 +9,7 @@ from core.comparison import Comparison
 from core.export import charts
 from core.export.graph_svg import to_svg
 from core.export.methods import methods_paragraph
-from core.export.tables import Results
+from core.export.tables import Files, Results
 from core.export.templating import render
 from core.glossary import GLOSSARY
 from core.network_view import cluster_view
@@ -18,7 +18,7 @@ _LEADING = 100
 _NETWORKS = 3  # the largest clusters of each length
 
 
-def write(results: Results, comparison: tuple[Comparison, str, str] | None = None) -> dict[str, bytes]:
+def write(results: Results, comparison: tuple[Comparison, str, str] | None = None) -> Files:
     """`comparison` comes with the names of its two sides."""
     analysis, threshold = results.analysis, results.analysis.settings.linking.threshold
     lengths = analysis.lengths()
@@ -63,7 +63,7 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
         contrasts=contrasts,
         glossary=GLOSSARY,
     )
-    return {"report.html": page}
+    yield "report.html", page
 
 
 def _embed(figure: Any, id: str) -> str:

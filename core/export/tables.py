@@ -1,5 +1,6 @@
 """The tables that every export is made from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,6 +13,8 @@ from core.parallel import spread
 from core.workspace.listing import Listing
 from core.workspace.records import REJECTED, Decision
 from core.workspace.review import Review
+
+Files = Iterator[tuple[str, bytes]]
 
 
 @dataclass(frozen=True)

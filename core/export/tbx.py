@@ -3,13 +3,13 @@
 import numpy as np
 
 from core import __version__
-from core.export.tables import Results
+from core.export.tables import Files, Results
 from core.export.xml_text import escaped
 from core.expressions import concordance
 from core.workspace.records import ACCEPTED, REJECTED
 
 
-def write(results: Results) -> dict[str, bytes]:
+def write(results: Results) -> Files:
     """The accepted terms if any were reviewed, and otherwise all."""
     analysis, review = results.analysis, results.review
     index, corpus, rows = analysis.index(), analysis.corpus(), results.rows
@@ -44,4 +44,4 @@ def write(results: Results) -> dict[str, bytes]:
         '<encodingDesc><p type="XCSURI">TBXBasicXCSV02.xcs</p></encodingDesc></martifHeader>\n'
         f"<text><body>\n{''.join(entries)}</body></text>\n</martif>\n"
     )
-    return {"terms.tbx": document.encode()}
+    yield "terms.tbx", document.encode()

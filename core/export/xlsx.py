@@ -9,13 +9,13 @@ import xlsxwriter
 
 from core import progress
 from core.export.methods import methods_paragraph
-from core.export.tables import Results
+from core.export.tables import Files, Results
 
 _ROWS_A_SHEET = 1_048_575  # Excel's limit, less the header
 _WIDTHS = {"expression": 44, "name": 70, "medoid": 36, "pattern": 28, "note": 40, "about": 120}
 
 
-def write(results: Results) -> dict[str, bytes]:
+def write(results: Results) -> Files:
     about = [f"Filter: {results.listing.describe()}.", methods_paragraph(results.analysis)]
     sheets = {
         "Expressions": results.expressions(),
@@ -32,7 +32,7 @@ def write(results: Results) -> dict[str, bytes]:
             progress.report("Writing the workbook", done / len(sheets))
             for part, start in enumerate(range(0, max(1, len(table)), _ROWS_A_SHEET), 1):
                 _write_sheet(book, name if part == 1 else f"{name} ({part})", table.slice(start, _ROWS_A_SHEET))
-    return {"expressions.xlsx": buffer.getvalue()}
+    yield "expressions.xlsx", buffer.getvalue()
 
 
 def _write_sheet(book: Any, name: str, table: pa.Table) -> None:

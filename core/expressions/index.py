@@ -11,8 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from core.corpus.tokens import BOUNDARY, Tokens
-from core.parallel import CORES, frozen, kernel, spread
+from core.parallel import frozen, kernel, spread
 from core.settings import Counting
+
+_PARTS = 16  # more are smaller and sort faster, but each scans the corpus for its words
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def build_index(tokens: Tokens, settings: Counting) -> Index:
 
 def _parts(word_starts: np.ndarray) -> list[tuple[int, int]]:
     """Ranges of ranks, of about equal size, that no n-gram's slice straddles."""
-    targets = np.linspace(0, word_starts[-1], 4 * CORES + 1)
+    targets = np.linspace(0, word_starts[-1], _PARTS + 1)
     return list(pairwise(np.unique(word_starts[np.searchsorted(word_starts, targets)]).tolist()))
 
 
@@ -72,34 +74,35 @@ def _sort(
 ) -> None:
     """Radix-sort the positions of the words `first` to `end`: linear, whatever the text repeats."""
     size = len(positions)
-    current, other, keys = (
-        np.empty(size + 1, np.int32),
-        np.empty(size + 1, np.int32),
-        np.empty(size, np.int32),
-    )
-    found = 0
+    places, found = np.empty(size + 1, np.int32), 0
     for position in range(len(ids)):
-        current[found] = position
+        places[found] = position
         found += (ids[position] >= first) & (ids[position] < end)
+    # The words are copied out once, so that each pass reads a short column and not the whole corpus.
+    columns = np.empty((depth, size), np.int32)
+    for i in range(size):
+        for offset in range(depth):
+            columns[offset, i] = ids[places[i] + offset]
+    order, other, keys = np.arange(size).astype(np.int32), np.empty(size, np.int32), np.empty(size, np.int32)
     for offset in range(depth - 1, -1, -1):
-        places = np.zeros(words + 1, np.int32)
+        column, next_free = columns[offset], np.zeros(words + 1, np.int32)
         for i in range(size):
-            keys[i] = ids[current[i] + offset]
-        for i in range(size):
-            places[keys[i] + 1] += 1
+            keys[i] = column[order[i]]
+            next_free[column[i] + 1] += 1
         for word in range(words):
-            places[word + 1] += places[word]
+            next_free[word + 1] += next_free[word]
         for i in range(size):
-            other[places[keys[i]]] = current[i]
-            places[keys[i]] += 1
-        current, other = other, current
-    positions[0] = current[0]
-    for i in range(1, size):
-        here, before, same, going = current[i], current[i - 1], 0, True
-        for offset in range(depth):  # without a branch, so that many cache misses overlap
-            going &= (ids[here + offset] == ids[before + offset]) & (ids[here + offset] != BOUNDARY)
-            same += going
-        positions[i], shared[i] = here, same
+            other[next_free[keys[i]]] = order[i]
+            next_free[keys[i]] += 1
+        order, other = other, order
+    for offset in range(depth):
+        column = columns[offset]
+        for i in range(size):
+            keys[i] = column[order[i]]
+        for i in range(1, size):
+            shared[i] += (shared[i] == offset) & (keys[i] == keys[i - 1]) & (keys[i] != BOUNDARY)
+    for i in range(size):
+        positions[i] = places[order[i]]
 
 
 @kernel

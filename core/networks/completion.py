@@ -18,6 +18,7 @@ from core.corpus.spelling import counted
 from core.corpus.tokens import BOUNDARY, UNKNOWN
 from core.expressions.expressions import Expressions
 from core.expressions.index import Index
+from core.settings import LONGEST
 
 _DISCOUNT = 0.85
 _BEAM = 6
@@ -62,12 +63,13 @@ class Resolved:
 @dataclass(frozen=True)
 class Predictor:
     index: Index
+    reach: int = LONGEST  # the most words of context to use
 
     def probabilities(self, context: Sequence[int], words: np.ndarray) -> np.ndarray:
         """P(word | context) for these ids."""
         tokens = self.index.tokens
         chances = tokens.counts[words] / tokens.size
-        for size in range(1, min(len(context), self.index.depth - 1) + 1):
+        for size in range(1, min(len(context), self.index.depth - 1, self.reach) + 1):
             recent = list(context[-size:])
             if recent[0] == UNKNOWN:
                 break

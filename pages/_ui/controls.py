@@ -61,10 +61,15 @@ def _change_one(visit: Visit, name: str, value: Any) -> None:
 
 def preset(visit: Visit) -> None:
     controlled(
-        buttons, "Look for", "preset", preset_of(visit.project.settings), lambda name: visit.change(PRESETS[name]),
-        options=list(PRESETS), format_func=str.title,
-        help=f"{OPTIONS['ranking'].help} Paper is Phrases, clustered so as to give the results of Noncheva, Silva and Lopes (2003).",
-    )  # fmt: skip
+        buttons,
+        "Look for",
+        "preset",
+        preset_of(visit.project.settings),
+        lambda name: visit.change(PRESETS[name]),
+        options=list(PRESETS),
+        format_func=str.title,
+        help=f"{OPTIONS['ranking'].help} Paper is Phrases, clustered as in Noncheva, Silva and Lopes (2003).",
+    )
 
 
 def length_choice(visit: Visit) -> int:
@@ -93,10 +98,15 @@ def listing_controls(visit: Visit) -> Listing:
     """The filter on the list of expressions, which its downloads obey too."""
     with st.container(horizontal=True):
         search = st.text_input(
-            "Search", key=visit.key("search"), placeholder="Search the list, or look up any phrase", type="search",
-            live="150ms", persist_state="session", label_visibility="collapsed",
+            "Search",
+            key=visit.key("search"),
+            placeholder="Search the list, or look up any phrase",
+            type="search",
+            live="150ms",
+            persist_state="session",
+            label_visibility="collapsed",
             on_change=lambda: st.session_state.pop(visit.key("phrase"), None),
-        )  # fmt: skip
+        )
         lengths = {0: "Any length"} | {each: f"{each} words" for each in visit.analysis.lengths()}
         length = remembered(st.selectbox, "Length", "list-length", lengths, label_visibility="collapsed", width=135)
         status = remembered(st.selectbox, "Decision", "list-status", STATUSES, label_visibility="collapsed", width=150)

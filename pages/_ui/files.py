@@ -60,8 +60,10 @@ def show_loader(visit: Visit) -> None:
         else:
             st.file_uploader(
                 "Text, Word, PDF, HTML, XML and TEI, CSV, Excel, JSON, subtitles, CoNLL-U, vertical or tagged text",
-                accept_multiple_files="directory" if way == "folder" else True, key=f"{key}-{way}", on_change=guarded(load_uploads),
-            )  # fmt: skip
+                accept_multiple_files="directory" if way == "folder" else True,
+                key=f"{key}-{way}",
+                on_change=guarded(load_uploads),
+            )
 
 
 def show_files(visit: Visit, corpus: Corpus, words: np.ndarray | None) -> int:
@@ -90,9 +92,7 @@ def show_files(visit: Visit, corpus: Corpus, words: np.ndarray | None) -> int:
             entry["encoding"],
             " or ".join(_BREAKS[each] for each in entry["line_breaks"].split(", ") if each),
             "" if words is None or entry["skipped"] else f"{words[row]:,}",
-            "Skipped. " * entry["skipped"]
-            + entry["note"]
-            + f" Text column: {entry['text_column']}." * bool(entry["text_column"]),
+            "Skipped. " * entry["skipped"] + entry["note"],
         ]
         for row, entry in ((row, report[row]) for row in page)
     ]
@@ -125,7 +125,12 @@ def _reading_controls(visit: Visit, file: str, columns: list[str]) -> None:
         options.pop("auto", None)
         with column:
             controlled(
-                st.selectbox, OPTIONS[name].label, name, value if value in options else "",
+                st.selectbox,
+                OPTIONS[name].label,
+                name,
+                value if value in options else "",
                 lambda new, name=name, rules=rules: visit.change({name: with_rule(rules, target, new)}),  # type: ignore[misc]
-                options=list(options), format_func=options.get, disabled=len(options) == 1,
-            )  # fmt: skip
+                options=list(options),
+                format_func=options.get,
+                disabled=len(options) == 1,
+            )

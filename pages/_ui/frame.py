@@ -24,9 +24,14 @@ def show(page: Any) -> None:
             st.html('<div class="brand">Phraseweave</div>')
             choices = corpus_choices(visit)
             controlled(
-                st.selectbox, "Corpus", "corpus", visit.project.id, lambda key: visit.open(choose(visit, key)),
-                options=choices, format_func=choices.get,
-            )  # fmt: skip
+                st.selectbox,
+                "Corpus",
+                "corpus",
+                visit.project.id,
+                lambda key: visit.open(choose(visit, key)),
+                options=choices,
+                format_func=choices.get,
+            )
         with st.container():
             if complaint := st.session_state.pop("complaint", None):
                 text.notice(complaint, "problem")

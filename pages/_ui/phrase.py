@@ -90,9 +90,14 @@ def _decision(visit: Visit, phrase: str, listed: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if listed or decision.verdict:
             controlled(
-                st.segmented_control, "Your decision", f"verdict-{phrase}", decision.verdict or None,
-                lambda verdict: visit.decide([phrase], verdict=verdict or ""), options=[ACCEPTED, REJECTED], format_func=str.title,
-            )  # fmt: skip
+                st.segmented_control,
+                "Your decision",
+                f"verdict-{phrase}",
+                decision.verdict or None,
+                lambda verdict: visit.decide([phrase], verdict=verdict or ""),
+                options=[ACCEPTED, REJECTED],
+                format_func=str.title,
+            )
         else:
             st.button(
                 "Add it to my list", type="primary", on_click=guarded(lambda: visit.decide([phrase], verdict=ACCEPTED))

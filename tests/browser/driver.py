@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 120_000  # milliseconds: a first run compiles the kernels
+PATIENCE = 180_000  # milliseconds: a first run compiles the kernels
 _BUSY = '[data-testid="stApp"]:not([data-test-script-state="notRunning"]), [data-testid="stSkeleton"]'
 
 
@@ -55,13 +55,14 @@ class Server:
 class User:
     """One tab. Tabs made with the same context share their cookies."""
 
-    def __init__(self, context, url):
+    def __init__(self, context, url=None):
         self.page = context.new_page()
         self.page.set_default_timeout(PATIENCE)
         self.requests, self.errors = [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.open(url)
+        if url:
+            self.open(url)
 
     def open(self, url):
         self.page.goto(url)

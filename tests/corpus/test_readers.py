@@ -97,7 +97,8 @@ def test_columns_folders_and_attributes_select_a_subcorpus():
     folders = {"all.zip": zipped({"top/old/a.txt": "one", "top/new/b.txt": "two", "top/mid/c.txt": "six"})}
     assert segments(folders, where=["folder=new", "folder=old"]) == ["two", "one"]
     vertical = {
-        "a.vert": '<doc id="a" genre="law">\nlaws\tNNS\tlaw-n\n</doc>\n<doc id="b" genre="news">\nfoxes\tNNS\tfox-n\n<g/>\n.\tSENT\t.-x\n</doc>'
+        "a.vert": '<doc id="a" genre="law">\nlaws\tNNS\tlaw-n\n</doc>\n'
+        '<doc id="b" genre="news">\nfoxes\tNNS\tfox-n\n<g/>\n.\tSENT\t.-x\n</doc>'
     }
     assert segments(vertical, where="genre=news", unit="lemma") == ["fox"]
     assert analyse(vertical, where="genre=news").corpus().excerpt(0, 6) == "foxes."

@@ -81,6 +81,10 @@ def test_a_long_item_on_each_line_is_not_wrapped_prose():
     assert segments("\n".join(lines)) == lines
 
 
+def test_letter_spaced_chinese_reads_as_unspaced():
+    assert found(analyse("环 境 保 护。" * 20)) == {"环境保护": 20}
+
+
 def test_the_whitespace_tokenizer_alters_nothing():
     assert segments("ﬁnal , l’eau U.S.\nword_NN x", tokenizer="whitespace") == ["ﬁnal , l’eau U.S.", "word_NN x"]
 

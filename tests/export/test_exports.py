@@ -7,7 +7,8 @@ import pytest
 from lxml import html
 from translate.storage.tbx import tbxfile
 
-from core.export import FORMATS, export
+from core.export import FORMATS
+from core.export import export as export_lazily
 from core.export.csv_files import to_csv
 from core.export.tables import Results
 from core.workspace.listing import Listing
@@ -16,6 +17,10 @@ from core.workspace.review import Review
 from tests.helpers import analyse, csv_rows, found, from_segments, harbour
 
 AWKWARD = [["=1+1", "x"], ["null", "NaN"], ["TRUE", "007"], ["öffentliche", "Ordnung"], ["<b>", "</script>\x01"]] * 2
+
+
+def export(results, name):
+    return dict(export_lazily(results, name))
 
 
 def test_csv_is_legible_and_runs_nothing():

@@ -19,7 +19,7 @@ def read(file: Incoming) -> list[Document]:
     rows = [row | ({"sheet": title} if len(sheets) > 1 else {}) for title in sheets for row in sheets[title]]
     documents = records.to_documents(rows, file)
     if left_out := [title for title in sheets if file.text_column not in sheets[title][0]]:
-        file.note = f"Sheets with no column “{file.text_column}” were left out: {', '.join(left_out)}."
+        file.note += f" Sheets with no column “{file.text_column}” were left out: {', '.join(left_out)}."
     return documents
 
 

@@ -43,6 +43,8 @@ def to_documents(records: list[Record], file: Incoming) -> list[Document]:
     if not records:
         return []
     column = file.text_column = _text_column(records, file)
+    if len(file.columns) > 1:
+        file.note = f"The text is its column “{column}”."
     return [
         Document(
             record[column],

@@ -1,0 +1,54 @@
+"""What the benchmarks share: their argument, their clock and their tables."""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from core.analysis import Analysis
+from core.corpus.sources import from_paths
+
+
+def parser(purpose: str | None) -> argparse.ArgumentParser:
+    found = argparse.ArgumentParser(description=purpose)
+    found.add_argument("data", type=Path, help="the folder of corpora that docs/performance.md lists")
+    return found
+
+
+def analysis_of(path: Path, **settings: object) -> Analysis:
+    return Analysis(from_paths([path])).change(settings)
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def run_command(*arguments: object) -> tuple[float, float]:
+    """Seconds and peak gigabytes of a whole `phraseweave` process.
+
+    GNU time starts it, since a child of this process would inherit our own peak as its starting figure.
+    """
+    command = ["time", "-f", "%e %M", sys.executable, "-m", "phraseweave", *map(str, arguments)]
+    elapsed, kilobytes = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()[-2:]
+    return float(elapsed), int(kilobytes) * 1024 / 1e9
+
+
+def heading(*columns: str) -> None:
+    print()
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def row(*cells: object) -> None:
+    print(
+        "| " + " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+    )

@@ -1,0 +1,194 @@
+"""Speed and memory, through the command line and the browser, beside Colibri Core and kmedoids."""
+
+import itertools
+import re
+import subprocess
+import sys
+import tempfile
+import zipfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import browser
+from benchmarks.common import analysis_of, heading, parser, row, run_command, seconds
+from core.analysis import Analysis
+from core.clusters.clustering import form_clusters
+from core.clusters.points import prepare_points, scale
+from core.corpus.sources import from_bytes
+from core.network_view import cluster_view
+from core.networks.completion import Predictor
+from core.networks.questions import ask
+from tests.corpus.fixtures import PARAGRAPHS, WRITERS, written
+
+_COLIBRI = """
+import colibricore, sys, time
+start = time.perf_counter()
+encoder = colibricore.ClassEncoder()
+encoder.build(sys.argv[1])
+encoder.encodefile(sys.argv[1], sys.argv[1] + ".dat")
+colibricore.UnindexedPatternModel().train(sys.argv[1] + ".dat", colibricore.PatternModelOptions(mintokens=2, maxlength=8))
+print(time.perf_counter() - start)
+"""
+
+
+def _colibri(corpus: Path, scratch: Path) -> float:
+    """It is given text that is already tokenised, and only counts."""
+    tokens, file = analysis_of(corpus).tokens(), scratch / "tokens.txt"
+    pieces = np.array(["\n", *(f"{word} " for word in tokens.words[1:])], object)
+    file.write_text("".join(pieces[tokens.ids[1:]]).replace(" \n", "\n"), encoding="utf-8")
+    return float(
+        subprocess.run([sys.executable, "-c", _COLIBRI, file], capture_output=True, check=True).stdout.split()[-1]
+    )
+
+
+def extraction(data: Path, scratch: Path) -> None:
+    analysis_of(data / "eu_pt.zip").finish()  # compiles the kernels and loads the libraries
+    heading(
+        "Corpus",
+        "Colibri counts (s)",
+        "Scored candidates (s)",
+        "Times faster",
+        "`analyze` (s)",
+        "Times faster",
+        "Peak (GB)",
+        "`--preset terms` (s)",
+    )
+    for name, repeats in {"eu_pt": 3, "eu_en_2m": 3, "eu_en_20m": 1}.items():
+        corpus = data / f"{name}.zip"
+        scoring = seconds(lambda corpus=corpus: analysis_of(corpus).candidates(), repeats)
+        (whole, peak), (terms, _) = (
+            sorted(
+                run_command("analyze", corpus, "--out", scratch / "out", "--preset", preset) for _ in range(repeats)
+            )[repeats // 2]
+            for preset in ("phrases", "terms")
+        )
+        peer = _colibri(corpus, scratch)
+        row(name, peer, scoring, f"{peer / scoring:.1f}", whole, f"{peer / whole:.1f}", peak, terms)
+
+
+def pam(data: Path, _: Path) -> None:
+    import kmedoids
+    from scipy.spatial.distance import cdist
+
+    features = analysis_of(data / "eu_en_2m_tokens.zip", tokenizer="whitespace").group(2).features.matrix()
+    heading(
+        f"{len(features):,} bigrams",
+        "k",
+        "fasterpam with its matrix (s)",
+        "Its loss",
+        "Ours (s)",
+        "Times faster",
+        "Our loss",
+    )
+    for scaling, k in itertools.product(("range", "standard"), (5, 12, 30, 60)):
+        scaled, results = scale(features, scaling), []
+        peer = seconds(
+            lambda s=scaled, k=k, out=results: out.append(kmedoids.fasterpam(cdist(s, s), k, random_state=0).loss)
+        )
+        ours = seconds(
+            lambda s=scaling, k=k, out=results: out.append(
+                form_clusters(prepare_points(features, scaling=s, seed=0), k, seed=0).distances.sum()
+            ),
+            3,
+        )
+        row(scaling, k, peer, f"{results[0]:,.1f}", ours, f"{peer / ours:.0f}", f"{results[1] / results[0] - 1:+.2%}")
+
+
+def networks(data: Path, _: Path) -> None:
+    analysis = analysis_of(data / "eu_en_2m.zip")
+    analysis.finish()
+    index, predictor = analysis.index(), Predictor(analysis.index())
+    cluster_view(analysis.change({"threshold": 0.3}), 3, 1).model().infer(0, {})  # loads pgmpy
+    times: dict[str, list[float]] = {"a cluster's network": [], "a question": [], "a completion": []}
+    for length, number in itertools.product(analysis.lengths(), range(1, 13)):
+        times["a cluster's network"].append(
+            seconds(lambda n=length, k=number: cluster_view(analysis, n, k).model().pgmpy)
+        )
+        view = cluster_view(analysis, length, number)
+        times["a question"].append(seconds(partial(ask, index, view.model(), {0: view.phrase[0]})))
+        typed = " ".join(index.tokens.shown[word] for word in view.phrase[:-1]) + " "
+        times["a completion"].append(
+            seconds(lambda t=typed: (predictor.next_words(t), predictor.rests(t, analysis.expressions())))
+        )
+    heading("Over all 72 clusters at 2M words", "Median (ms)", "Slowest (ms)")
+    for name, each in times.items():
+        row(name, round(1000 * np.median(each)), round(1000 * max(each)))
+
+
+def readers(_: Path, __: Path) -> None:
+    heading("Format", "60,000 words (s)", "600,000 words (s)", "Ratio")
+    for suffix in WRITERS:
+        times = []
+        for copies in (1, 200, 2000):  # the first only loads the library
+            paragraphs = [
+                each.replace("the", f"the{'abcdefghij'[copy % 10]}", 1) for copy in range(copies) for each in PARAGRAPHS
+            ]
+            source = from_bytes("", {f"a.{suffix}": written(suffix, paragraphs)})
+            times.append(seconds(lambda source=source: Analysis(source).corpus(), 3 if copies < 2000 else 1))
+        row(suffix, f"{times[1]:.3f}", f"{times[2]:.3f}", f"{times[2] / times[1]:.1f}")
+
+
+def awkward(data: Path, scratch: Path) -> None:
+    prose = analysis_of(data / "eu_en_20m.zip").corpus().excerpt(0, 100_000_000)
+    passage = " ".join(PARAGRAPHS) * 3
+    cases = {
+        "one word a million times": lambda share: {"a.txt": "tax " * (1_000_000 // share)},
+        "2M words with no punctuation": lambda share: {"a.txt": re.sub(r"\W+", " ", prose[: 13_000_000 // share])},
+        "a passage 1,000 times": lambda share: {"a.txt": f"{passage}\n" * (1000 // share)},
+        "100,000 tiny files": lambda share: {
+            f"{n}.txt": prose[100 * n : 100 * n + 100] for n in range(100_000 // share)
+        },
+        "a 100 MB line": lambda share: {"a.txt": prose[: len(prose) // share].replace("\n", " ")},
+    }
+    heading("`analyze` on", "A tenth of it (s)", "All (s)", "Peak (GB)")
+    for name, make in cases.items():
+        results = []
+        for share in (10, 1):
+            with zipfile.ZipFile(scratch / "awkward.zip", "w") as archive:
+                for file, text in make(share).items():
+                    archive.writestr(file, text)
+            results.append(run_command("analyze", scratch / "awkward.zip", "--out", scratch / "out"))
+        row(name, results[0][0], *results[1])
+
+
+def hundred_million(data: Path, scratch: Path) -> None:
+    """Five copies of the 20M corpus, each with its letters shifted along the alphabet."""
+    folder, letters = scratch / "eu_en_100m", b"abcdefghijklmnopqrstuvwxyz"
+    folder.mkdir()
+    with zipfile.ZipFile(data / "eu_en_20m.zip") as archive:
+        for copy, (number, name) in itertools.product(range(5), enumerate(archive.namelist())):
+            shifted = letters[copy:] + letters[:copy]
+            table = bytes.maketrans(letters + letters.upper(), shifted + shifted.upper())
+            (folder / f"{copy}-{number}.txt").write_bytes(archive.read(name).translate(table))
+    heading("100M words", "Seconds", "Peak (GB)")
+    row("`analyze`", *run_command("analyze", folder, "--out", scratch / "out", "--language", "en"))
+    browser.interactions([folder], scratch)
+
+
+def dashboard(data: Path, scratch: Path) -> None:
+    browser.interactions([data / f"{name}.zip" for name in ("eu_pt", "eu_en_2m", "eu_en_20m")], scratch)
+
+
+def launch(_: Path, scratch: Path) -> None:
+    browser.launch(scratch)
+
+
+def classroom(data: Path, scratch: Path) -> None:
+    from benchmarks.classroom import simulate
+
+    simulate(data / "eu_en_2m.zip", scratch)
+
+
+if __name__ == "__main__":
+    parts = {
+        each.__name__: each
+        for each in (extraction, pam, networks, readers, awkward, launch, dashboard, classroom, hundred_million)
+    }
+    arguments = parser(__doc__)
+    arguments.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    options = arguments.parse_args()
+    for part in options.only:
+        with tempfile.TemporaryDirectory() as temporary:
+            parts[part](options.data.resolve(), Path(temporary))
