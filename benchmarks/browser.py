@@ -12,7 +12,8 @@ from tests.browser.driver import Server, User, launch_browser
 
 # From the first input event to the first frame after the server's run has ended with nothing left to load.
 _STOPWATCH = """() => {
-  window.stopwatch = new Promise((stop) => {
+  window.stopwatch = new Promise((stop, fail) => {
+    setTimeout(() => fail(new Error("the page never answered")), 90000);
     let start, ran;
     for (const kind of ["pointerdown", "keydown", "input"])
       addEventListener(kind, () => (start ??= performance.now()), { capture: true, once: true });
@@ -69,7 +70,7 @@ def _work_through(user: User) -> dict[str, float]:
     times["first visit to Clusters"] = _timed(user, link("Clusters"))
     times["k"] = _timed(user, *step("Number of clusters"))
     times["another length"] = _timed(
-        user, *(page.locator(".st-key-widget-length button").nth(each).click for each in (1, 5, 2))
+        user, *(page.locator(".st-key-widget-length button", has_text=each).click for each in "374")
     )
     times["first visit to Networks"] = _timed(user, link("Networks"))
     times["threshold"] = _timed(user, *step("Prediction threshold"))

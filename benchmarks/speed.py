@@ -28,7 +28,8 @@ start = time.perf_counter()
 encoder = colibricore.ClassEncoder()
 encoder.build(sys.argv[1])
 encoder.encodefile(sys.argv[1], sys.argv[1] + ".dat")
-colibricore.UnindexedPatternModel().train(sys.argv[1] + ".dat", colibricore.PatternModelOptions(mintokens=2, maxlength=8))
+options = colibricore.PatternModelOptions(mintokens=2, maxlength=8)
+colibricore.UnindexedPatternModel().train(sys.argv[1] + ".dat", options)
 print(time.perf_counter() - start)
 """
 

@@ -25,7 +25,7 @@ from core.expressions.filtering import filter_expressions, find_hosts
 from core.expressions.glue import Candidates, every_ngram, score_candidates
 from core.expressions.index import Index, build_index
 from core.expressions.lexicon import Lexicon, build_lexicon
-from core.expressions.ranking import rank_expressions
+from core.expressions.ranking import apply_rule, rank_expressions
 from core.expressions.term_score import promising_singles
 from core.networks.summaries import ClusterSummary, summarise_clusters
 from core.parallel import spread
@@ -130,6 +130,7 @@ class Analysis:
         """Work out every cluster, letting go on the way of what only a change of settings would need."""
         self.expressions()
         self.cache.discard(self.key("scoring", ("candidates", self._singles())))
+        self.cache.discard(self.key("scoring", self._shortlist_name()))
         clustering = self.settings.clustering
 
         def cluster(length: int) -> None:
@@ -140,14 +141,20 @@ class Analysis:
 
     def ranked(self) -> Expressions:
         """The expressions before any filter."""
+        selection, measure = self.settings.selection, self.settings.scoring.measure
+
+        def shortlist() -> Expressions:
+            return rank_expressions(self.index(), self.candidates(), self.lexicon(), selection, measure=measure)
 
         def compute() -> Expressions:
-            measure = self.settings.scoring.measure
-            return rank_expressions(
-                self.index(), self.candidates(), self.lexicon(), self.settings.selection, measure=measure
-            )
+            found = self._kept("scoring", self._shortlist_name(), Expressions, shortlist, index=self.index())
+            return found if selection.ranking == "terms" else apply_rule(found, rule=selection.rule, measure=measure)
 
-        return self._kept("selection", ("ranked", self._singles()), Expressions, compute, index=self.index())
+        return self.cached("selection", ("ranked", self._singles()), compute)
+
+    def _shortlist_name(self) -> object:
+        selection = self.settings.selection
+        return self._singles(), selection if selection.ranking == "terms" else selection.function_words
 
     def hosts(self) -> np.ndarray:
         return self.cached("selection", ("hosts", self._singles()), lambda: find_hosts(self.ranked()))

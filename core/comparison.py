@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from core.analysis import Analysis
 from core.clusters.clustering import form_clusters
@@ -74,20 +73,12 @@ def _compare(a: Analysis, b: Analysis) -> Comparison:
     ]
 
     habits = observe(index, first, length, frequency, np.zeros(len(tokens.words), bool))
-    glue, maximal = (np.r_[getattr(one, name), getattr(other, name)][rows] for name in ("glue", "local_maximum"))
-    union = Expressions(
-        index,
-        first,
-        length,
-        frequency,
-        glue,
-        maximal,
-        habits.position,
-        habits.documents,
-        habits.dispersion,
-        g2[:, None],
-        ("G²",),
-    )
+    # Glue is that of the side which selected the expression.
+    own = {
+        name: np.r_[getattr(one, name), getattr(other, name)][rows] for name in ("glue", "down", "up", "local_maximum")
+    }
+    pooled = {name: getattr(habits, name) for name in ("position", "documents", "dispersion")}
+    union = Expressions(index, first, length, frequency, parts=g2[:, None], part_names=("G²",), **own, **pooled)
     order = np.argsort(-g2, kind="stable")
     return Comparison(
         union.take(order),
@@ -125,18 +116,3 @@ def cluster_shares(a: Analysis, b: Analysis, length: int) -> list[tuple[ClusterS
             strict=True,
         )
     )
-
-
-def changes(before: Analysis, after: Analysis) -> tuple[Expressions, Expressions]:
-    """The expressions that a change of settings gained, and those that it lost."""
-    old, new = before.expressions(), after.expressions()
-    if before.key("counting") == after.key("counting"):
-        return new.take(old.rows_with(new.keys) < 0), old.take(new.rows_with(old.keys) < 0)
-    # Ids differ, so spellings are compared: without their case, if one side ignores it.
-    fold = (
-        pc.utf8_lower
-        if before.settings.units.case != after.settings.units.case or after.tokens().folded
-        else lambda texts: texts
-    )
-    was, now = fold(old.texts), fold(new.texts)
-    return new.take(~np.array(pc.is_in(now, was), bool)), old.take(~np.array(pc.is_in(was, now), bool))

@@ -9,6 +9,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import fields
 from functools import cache
@@ -28,6 +29,7 @@ _MANIFEST = "manifest.json"
 class DiskCache:
     def __init__(self, folder: Path, most_bytes: int) -> None:
         self._folder, self._most_bytes = folder, most_bytes
+        self._writer = ThreadPoolExecutor(1)
 
     def get(self, source: str, key: str, kind: type[Result], compute: Callable[[], Result], **upstream: Any) -> Result:
         """`upstream` are the fields that other entries hold."""
@@ -35,17 +37,19 @@ class DiskCache:
         with suppress(OSError, ValueError, KeyError, TypeError):
             return kind(**_load(entry), **upstream)
         result = compute()
-        with suppress(OSError):  # a full disk costs only speed
-            shutil.rmtree(entry, ignore_errors=True)
-            _save(
-                entry,
-                {name: value for name, value in _fields(result).items() if name not in upstream},
-            )
-            self._evict()
+        values = {name: value for name, value in _fields(result).items() if name not in upstream}
+        self._writer.submit(self._write, entry, values)  # nobody waits for the disk
         return result
 
     def forget(self, source: str) -> None:
-        shutil.rmtree(self._folder / source, ignore_errors=True)
+        """In turn with the writing, so that nothing of the source is written afterwards."""
+        self._writer.submit(shutil.rmtree, self._folder / source, ignore_errors=True).result()
+
+    def _write(self, entry: Path, values: dict[str, Any]) -> None:
+        with suppress(OSError):  # a full disk costs only speed
+            shutil.rmtree(entry, ignore_errors=True)
+            _save(entry, values)
+            self._evict()
 
     def _evict(self) -> None:
         used = 0

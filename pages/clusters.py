@@ -115,19 +115,14 @@ with figure_place:  # last, as the curve is the slowest thing on the page
             for point in state["map"].selection.points[:1]:
                 choose(point.get("customdata"))
 
-        chart(
-            charts.cluster_map(group, settings.linking.threshold, number),
-            "map",
-            on_select=pick,
-            selection_mode="points",
-        )
-        sampled = f"A random {charts.MAP_POINTS:,} of {len(group.members):,} are shown. " * (
-            len(group.members) > charts.MAP_POINTS
-        )
-        text.aside(
-            f"{sampled}Rings are medoids, and dashed lines the "
-            f"threshold.{' Each point is the mean of its links.' * (length > 2)}"
-        )
+        points = min(len(group.members), charts.MANY_MAP_POINTS if state.get("more-points") else charts.MAP_POINTS)
+        figure = charts.cluster_map(group, settings.linking.threshold, number, points)
+        chart(figure, "map", on_select=pick, selection_mode="points")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            sampled = f"A random {points:,} of {len(group.members):,}. " * (points < len(group.members))
+            means = " Each point is the mean of its links." * (length > 2)
+            text.aside(f"{sampled}Rings are medoids, and dashed lines the threshold.{means}")
+            st.toggle("More points", key="more-points", disabled=len(group.members) <= charts.MAP_POINTS)
     elif widths := visit.wait(("curve", length), lambda: analysis.silhouette_curve(length)):
         best, now = max(widths, key=widths.__getitem__), analysis.silhouette(length)
         chart(

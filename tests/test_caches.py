@@ -35,7 +35,9 @@ def test_results_come_back_from_disk_and_damage_is_rebuilt(tmp_path):
     def fresh():
         return replace(harbour(), disk=DiskCache(tmp_path, 10**9))
 
-    expected = found(fresh())
+    first = fresh()
+    expected = found(first)
+    first.disk.forget("another source")  # waits for the writing
     unreadable = replace(fresh().source, files=lambda: pytest.fail("the corpus was read again"))
     reopened = replace(fresh(), source=unreadable)
     assert found(reopened) == expected
@@ -49,7 +51,9 @@ def test_results_come_back_from_disk_and_damage_is_rebuilt(tmp_path):
 
 
 def test_the_disk_is_bounded(tmp_path):
-    found(replace(harbour(), disk=DiskCache(tmp_path, 9000)))
+    disk = DiskCache(tmp_path, 9000)
+    found(replace(harbour(), disk=disk))
+    disk.forget("another source")
     assert 0 < sum(file.stat().st_size for file in tmp_path.rglob("*") if file.is_file()) <= 9000
 
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
-from core.comparison import changes, cluster_shares, compare
+from core.changes import changes
+from core.comparison import cluster_shares, compare
 from tests.corpus.fixtures import written
 from tests.helpers import analyse, count, found, harbour
 

@@ -17,7 +17,8 @@ from core.networks.patterns import PATTERNS
 BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#8A8F98"
 PALETTE = [BLUE, ORANGE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#C9B800", GREY]
 _SYMBOLS = ["circle", "diamond", "square", "triangle-up", "cross"]  # for when the colours run out
-MAP_POINTS = 2500
+# A browser takes a sixth of a millisecond for each plain point, and WebGL a quarter of a second to start.
+MAP_POINTS, MANY_MAP_POINTS = 700, 20_000
 
 
 def colour_of(cluster: int) -> str:
@@ -161,11 +162,11 @@ def distribution_chart(counts: np.ndarray, documents: Sequence[str]) -> go.Figur
     return _figure([trace], 110, x, {"nticks": 3, "tickformat": "d"}, bargap=0.1, barcornerradius=0)
 
 
-def cluster_map(group: Group, threshold: float, chosen: int | None = None) -> go.Figure:
+def cluster_map(group: Group, threshold: float, chosen: int | None = None, points: int = MAP_POINTS) -> go.Figure:
     """Forward against backward predictability, on square-root axes, as most values are small."""
     forward, backward = group.features.forward.mean(axis=1), group.features.backward.mean(axis=1)
     labels, medoids = group.clusters.labels, group.clusters.medoids
-    sample = np.random.default_rng(0).permutation(len(labels))[:MAP_POINTS]
+    sample = np.random.default_rng(0).permutation(len(labels))[:points]
 
     def trace(rows: np.ndarray, **style: Any) -> dict[str, Any]:
         texts = group.members.take(rows).texts.to_pylist()
@@ -179,7 +180,7 @@ def cluster_map(group: Group, threshold: float, chosen: int | None = None) -> go
         }
         return (
             {
-                "type": "scatter",
+                "type": "scattergl" if len(sample) > MAP_POINTS else "scatter",
                 "mode": "markers",
                 "hovertext": hover,
                 "hoverinfo": "text",
@@ -196,7 +197,7 @@ def cluster_map(group: Group, threshold: float, chosen: int | None = None) -> go
                 "color": colour_of(number),
                 "symbol": _SYMBOLS[(number - 1) // len(PALETTE) % len(_SYMBOLS)],
                 "size": 7 if number == chosen else 5,
-                "opacity": 0.85 if number == chosen else 0.45,
+                "opacity": 0.85 if number == chosen else 0.6,
             },
         )
         for number in range(1, len(medoids) + 1)

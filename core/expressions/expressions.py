@@ -19,6 +19,8 @@ class Expressions:
     length: np.ndarray
     frequency: np.ndarray
     glue: np.ndarray
+    down: np.ndarray
+    up: np.ndarray
     local_maximum: np.ndarray
     position: np.ndarray  # an occurrence with its commonest spelling
     documents: np.ndarray

@@ -9,6 +9,7 @@ from core.expressions.habits import Habits, observe
 from core.expressions.index import Index
 from core.expressions.lexicon import Lexicon
 from core.expressions.localmaxs import is_local_maximum
+from core.parallel import spread
 from core.settings import Selection
 
 PART_HELP = {"phrases": phrase_score.PARTS, "terms": term_score.PARTS}
@@ -17,9 +18,14 @@ PART_HELP = {"phrases": phrase_score.PARTS, "terms": term_score.PARTS}
 def rank_expressions(
     index: Index, candidates: Candidates, lexicon: Lexicon, settings: Selection, *, measure: str
 ) -> Expressions:
-    """Everything that qualifies at any frequency, so that the frequency slider is only a mask."""
+    """Everything that qualifies at any frequency and, for phrases, under either rule: both controls
+    are then only masks."""
     tokens, terms = index.tokens, settings.ranking == "terms"
-    maximal = is_local_maximum(candidates.glue, candidates.down, candidates.up, rule=settings.rule, measure=measure)
+
+    def wins(rule: str) -> np.ndarray:
+        return is_local_maximum(candidates.glue, candidates.down, candidates.up, rule=rule, measure=measure)
+
+    maximal = wins(settings.rule) if terms else np.logical_or(*spread(wins, ["strict", "relaxed"]))
     if terms:
         start = index.positions[candidates.first]
         ends = lexicon.is_function[tokens.ids[start]] | lexicon.is_function[tokens.ids[start + candidates.length - 1]]
@@ -45,6 +51,8 @@ def rank_expressions(
         length,
         frequency,
         glue,
+        candidates.down[rows],
+        candidates.up[rows],
         maximal[rows],
         habits.position,
         habits.documents,
@@ -53,3 +61,9 @@ def rank_expressions(
         tuple(PART_HELP[settings.ranking]),
     )
     return found.take(np.argsort(-found.score, kind="stable"))  # ties stay in alphabetical order
+
+
+def apply_rule(phrases: Expressions, *, rule: str, measure: str) -> Expressions:
+    return phrases.take(
+        np.flatnonzero(is_local_maximum(phrases.glue, phrases.down, phrases.up, rule=rule, measure=measure))
+    )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.comparison import changes
+from core.changes import changes
 from core.export import charts
 from core.expressions.filtering import frequency_curve
 from core.why import describe_settings

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 180_000  # milliseconds: a first run compiles the kernels
+PATIENCE = 25_000  # milliseconds: a first run compiles the kernels
 _BUSY = '[data-testid="stApp"]:not([data-test-script-state="notRunning"]), [data-testid="stSkeleton"]'
 
 
@@ -85,8 +85,8 @@ class User:
         self.settle()
 
     def button(self, name):
-        pattern = re.compile(rf"(^|\s){re.escape(name)}(\s*expand_\w+)?$")
-        return self.page.locator("button:visible, summary:visible").filter(has_text=pattern).first
+        label = self.page.get_by_text(name, exact=True)
+        return self.page.locator("button:visible, summary:visible").filter(has=label).first
 
     def click(self, name):
         self.button(name).click()

@@ -1,0 +1,92 @@
+"""Three whole jobs, as their users would do them."""
+
+import io
+
+import openpyxl
+from translate.storage.tbx import tbxfile
+
+from core.corpus.samples import FOLDER, sample_source
+from phraseweave.cli import main
+from tests.helpers import csv_rows, zipped
+
+
+def test_a_terminologist_builds_a_termbase(server, visit):
+    user = visit(server.url)
+    user.go("Corpus")
+    archive = zipped({"horta.txt": (FOLDER / "horta_pt.txt").read_bytes()})
+    user.upload({"name": "horta.zip", "mimeType": "application/zip", "buffer": archive})
+    assert "Portuguese" in user.text()
+    user.go("Expressions")
+    user.click("Terms")
+    user.type("Search", "pelo menos")
+    assert "starts with the function word “pelo”" in user.text()
+    user.click("Add it to my list")
+
+    user.go("Review")
+    accepted = {"pelo menos"}
+    for batch in range(5):
+        for row in user.rows("batch-table").all():
+            row.get_by_label("Reject" if batch % 2 else "Accept").click()
+        user.settle()
+        accepted |= set() if batch % 2 else {row[1] for row in user.cells("batch-table")}
+        user.click("Next batch")
+    assert len(accepted) == 31
+
+    later = visit(server.url + "export", beside=user)
+    user.page.close()
+    assert {unit.source for unit in tbxfile.parsestring(later.download("Termbase (TBX)")).units} == accepted
+    head, *rows = openpyxl.load_workbook(io.BytesIO(later.download("Excel workbook")))["Expressions"].values
+    assert {row[0] for row in rows if row[head.index("decision")] == "accepted"} == accepted
+    assert sum(row[head.index("decision")] == "rejected" for row in rows) == 20
+
+
+def test_a_phraseologist_compares_two_periods(server, visit, tmp_path):
+    user = visit(server.url + "clusters")
+    user.slide("Number of clusters", -2)
+    user.go("Compare")
+    for label, value, side in (("From", "1801", 0), ("To", "1900", 0), ("From", "1946", 1)):
+        user.type(label, value, side)
+    user.click("Typical of B")
+    assert "health care" in [row[0] for row in user.cells("comparison")]
+    user.click("By cluster")
+    assert len(user.cells("shares")) == 10
+
+    user.go("Networks")
+    user.click("4")
+    user.click("Download")
+    assert b"Word 4" in user.download("Picture (SVG)")
+    user.page.keyboard.press("Escape")
+    user.go("Export")
+    assert "at most 10 medoids" in user.text()
+    assert "Typical of B: year=1946.." in user.download("Report (HTML)").decode()
+    (tmp_path / "settings.toml").write_bytes(user.download("Download the settings"))
+    speeches = tmp_path / "speeches.zip"
+    speeches.write_bytes(zipped({file.name: file.read() for file in sample_source("state-of-the-union").files()}))
+    main(["analyze", str(speeches), "--settings", str(tmp_path / "settings.toml"), "--out", str(tmp_path / "out")])
+    user.go("Clusters")
+    assert csv_rows(user.download("This cluster (CSV)"))[0] in csv_rows(
+        next(tmp_path.glob("out/clusters/length-4_cluster-01.csv")).read_bytes()
+    )
+
+
+def test_a_teacher_shows_a_class_the_paper(start_server, visit, tmp_path):
+    corpus = tmp_path / "addresses.zip"
+    corpus.write_bytes(zipped({file.name: file.read() for file in sample_source("state-of-the-union").files()[:60]}))
+    server = start_server(corpus)
+    teacher = visit(server.owner_link)
+    teacher.click("Paper")
+    teacher.go("Export")
+    link = teacher.page.locator("code", has_text="corpus=").inner_text()
+    assert link == f"{server.url}?corpus=addresses.zip&preset=paper"
+
+    student = visit(link)
+    student.type("Search", "Great Britain")
+    student.click("Why?")
+    assert "glue = f² / P" in student.text()
+    student.go("Clusters")
+    patterns = {row[1].partition(":")[0] for row in student.cells("cluster-list")}
+    assert (len(student.cells("cluster-list")), len(patterns)) == (30, 4)
+    for page in ("Expressions", "Networks", "Projects"):
+        student.go(page)
+        assert student.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert len(student.cells("projects")) == 1
