@@ -14,7 +14,7 @@ GLOSSARY = {
     "dispersion": "Dispersion (Gries's DP) is 0 if an expression is spread evenly over the documents, and near 1 "
     "if it is bunched in a few.",
     "score": "The score orders the list. It is a sum of points, which Why? shows one by one.",
-    "pattern": "The pattern says, for each pair of neighbouring words, which predicts the other: "
+    "pattern": "The pattern says, for each pair of neighbouring words (○), which predicts the other: "
     "→ the first, ← the second, ↔ both, · neither.",
     "agreement": "The share of the members that have the medoid's pattern.",
     "local maximum": "A local maximum holds together better than the shorter and longer phrases around it.",

@@ -1,7 +1,7 @@
 """The network of one cluster or one phrase: its arrows, its drawings and its model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from core.expressions.expressions import Expressions
 from core.networks.drawing import Drawing, draw_positions, draw_words
 from core.networks.model import MOST_WORDS, Network, build_network
 from core.networks.patterns import link_patterns
-from core.networks.structure import Arrow, cluster_arrows, model_parents, phrase_arrows
+from core.networks.structure import Arrow, cluster_arrows, model_parents, neighbour_arrows, phrase_arrows
 from core.networks.summaries import sentences
 from core.networks.tags import Slot, TagNetwork, describe_slots, learn_tag_network
 from core.networks.windows import commonest, find_windows
@@ -41,10 +41,19 @@ class NetworkView:
         ]
 
     @property
+    def is_long(self) -> bool:
+        """Whether both directions' arrows are too many to read at once."""
+        return len(self.phrase) > 4
+
+    @property
     def pattern(self) -> int:
         """A bigram's place among the paper's patterns."""
         directions = {arrow.direction for arrow in self.arrows}
         return int(link_patterns(np.array("forward" in directions), np.array("backward" in directions), 0.5))
+
+    def one_way(self, direction: str) -> "NetworkView":
+        """With only the arrows of the model in that order."""
+        return replace(self, arrows=[arrow for arrow in self.arrows if arrow.direction == (direction or "forward")])
 
     def sentences(self) -> list[str]:
         return sentences(self.arrows, self.names, of_cluster=self.members is not None)
@@ -65,7 +74,9 @@ class NetworkView:
     def words(self) -> Drawing:
         index, threshold = self.analysis.index(), self.analysis.settings.linking.threshold
         phrases = [self.phrase] if self.members is None else self.members.take(slice(_DRAWN_MEMBERS)).words().tolist()
-        return draw_words(phrases, [phrase_arrows(index, phrase, threshold) for phrase in phrases], index.tokens.shown)
+        return draw_words(
+            phrases, [neighbour_arrows(index, phrase, threshold) for phrase in phrases], index.tokens.shown
+        )
 
     def model(self, direction: str = "", wanted: Mapping[int, int] | None = None) -> Network:
         """`wanted` words become states if they are not among the usual ones."""

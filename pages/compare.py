@@ -98,7 +98,7 @@ page = rows[page_of("comparison", len(rows), (view, a.key("filtering"), b.key("f
 records = found.table(page).to_pylist()
 phrases = [each["expression"] for each in records]
 columns = [
-    Column("Expression"),
+    Column("Expression", "wrap"),
     *(Column(f"{what} {side}", "number", width="6.6rem") for what in ("Count in", "Per million") for side in "AB"),
     Column("Log ratio", "number", help=GLOSSARY["log ratio"]),
     Column("G²", "number", help=GLOSSARY["g2"], width="3.5rem"),

@@ -17,12 +17,10 @@ from pages._ui.controls import listing_controls
 from pages._ui.visit import current_visit, guarded
 
 visit, state = current_visit(), st.session_state
-text.title(
-    "Export", "Every file holds all the rows under the filter below, which is the same as on the Expressions page."
-)
+text.title("Export", "Every file holds all the rows under the filter below, and its name says which filter that was.")
 visit.expressions()
 analysis, settings = visit.analysis, visit.project.settings
-listing = listing_controls(visit)
+listing = listing_controls(visit, "export", "Only expressions that contain…")
 results = Results(visit.review(), listing)
 added = len(results.added)
 text.body(

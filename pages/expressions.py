@@ -26,7 +26,7 @@ tuning.extraction_controls(visit)
 expressions, review = visit.expressions(), visit.review()
 last_change = st.container()
 
-listing = listing_controls(visit)
+listing = listing_controls(visit, "list", "Search the list, or look up any phrase")
 search, order = listing.search, (listing.sort, listing.descending)
 rows = listing.rows(review)
 
@@ -55,11 +55,11 @@ texts, terms = shown.texts.to_pylist(), visit.project.settings.selection.ranking
 typed = search if "*" not in search and len(visit.analysis.tokens().split(search)) > 1 else ""
 phrase = state.get(visit.key("phrase")) or typed or next(iter(texts), search)
 columns = [
-    Column("Expression", sort="expression"),
-    Column("Frequency", "number", "frequency"),
-    Column("Documents", "number", "documents", width="5.6rem"),
+    Column("Expression", "wrap", "expression"),
+    Column("Frequency", "number", "frequency", width="4.7rem"),
+    Column("Documents", "number", "documents", width="5.1rem"),
     Column("Glue", "number", "glue", GLOSSARY["glue"], "3.9rem"),
-    Column("Score", "number", "score", GLOSSARY["score"], "3.4rem"),
+    Column("Score", "number", "score", GLOSSARY["score"], "3.1rem"),
     *[Column("Local max.", "number", help=GLOSSARY["local maximum"], width="4.3rem")] * terms,
     Column("Review", "verdict"),
 ]
@@ -86,7 +86,7 @@ with above:
             details="phrase",
             on_select=partial(state.__setitem__, visit.key("phrase")),
             on_sort=lambda column: state.update(
-                order=(column, not order[1] if column == order[0] else column != "expression")
+                {"list-order": (column, not order[1] if column == order[0] else column != "expression")}
             ),
             on_verdict=lambda each, verdict: visit.decide([each], verdict=verdict),
         )

@@ -34,6 +34,8 @@ with st.sidebar:
         directions,
         help="A Bayesian network has no cycles, so it uses the arrows of one direction.",
     )
+    if view.is_long and not st.toggle("Also draw the other direction", key="both-ways", persist_state="session"):
+        view = view.one_way(direction)
 
 styles = {"positions": "Positions"}
 if subject.cluster:
@@ -47,6 +49,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     text.aside(
         "Blue arrows point forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on "
         "fewer than five cases."
+        + " Under a probability stands the share of sampled members with that arrow."
+        * bool(subject.cluster and style == "positions")
     )
     files = st.popover("Download", icon=":material/download:")
 if style == "tags":

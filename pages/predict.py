@@ -32,7 +32,7 @@ def open_slots() -> None:
     left, right = st.columns([2, 3])
     with right:
         columns = [
-            Column("Frames that expressions share"),
+            Column("Frames that expressions share", "wrap"),
             Column("Fillers", "number", width="3rem"),
             Column("For example", "quiet"),
         ]

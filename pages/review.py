@@ -76,7 +76,7 @@ with above:
     else:
         columns = [
             Column("Review", "verdict"),
-            Column("Expression", width="30%"),
+            Column("Expression", "wrap", width="30%"),
             Column("Frequency", "number"),
             Column("Note" if mode == "decided" else "Example", "quiet"),
         ]

@@ -15,10 +15,21 @@ function drawGraph(container, graph, colours, onClick) {
       },
       labelHighlightBold: false,
     },
-    edges: {
-      font: { color: colours.text, size: 14, face, strokeWidth: 0, background: colours.background },
-      arrowStrikethrough: false,
-    },
+    edges: { arrowStrikethrough: false },
+  });
+  // vis-network would put every label in the middle of its arrow, and draw later arrows over it.
+  network.on("afterDrawing", (pen) => {
+    Object.assign(pen, { font: `15px ${face}`, textAlign: "center", textBaseline: "middle" });
+    for (const { id, caption, captionAt } of graph.edges.filter((edge) => edge.caption)) {
+      const { x, y } = network.body.edges[id].edgeType.getPoint(captionAt);
+      caption.split("\n").forEach((line, number, lines) => {
+        const [width, middle] = [pen.measureText(line).width + 6, y + 16 * (number - (lines.length - 1) / 2)];
+        pen.fillStyle = colours.background;
+        pen.fillRect(x - width / 2, middle - 8, width, 16);
+        pen.fillStyle = colours.text;
+        pen.fillText(line, x, middle);
+      });
+    }
   });
   // vis-network fits the nodes alone. The arches need room too.
   const fit = () => {

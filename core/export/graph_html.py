@@ -36,12 +36,17 @@ def vis_data(drawing: Drawing) -> dict[str, Any]:
             edge.source,
             edge.target,
             id=number,
-            label=edge.label,
+            caption=edge.label,
+            captionAt=edge.label_at,
             width=edge.width,
             color={"color": colour, "highlight": colour, "hover": colour},
             dashes=edge.dashes or False,
             arrows={end: {"enabled": shown, "scaleFactor": 0.7} for end, shown in heads.items()},
-            smooth={"enabled": bool(edge.bend), "type": "curvedCW", "roundness": edge.bend},
+            smooth={
+                "enabled": bool(edge.bend),
+                "type": "curvedCW" if edge.bend > 0 else "curvedCCW",
+                "roundness": abs(edge.bend),
+            },
             **({"title": edge.tooltip} if edge.tooltip else {}),
         )
     return {"nodes": net.nodes, "edges": net.edges, "box": drawing.box(), "fontSize": FONT_SIZE}

@@ -12,7 +12,8 @@ from core.export.methods import methods_paragraph
 from core.export.tables import Files, Results
 from core.export.templating import render
 from core.glossary import GLOSSARY
-from core.network_view import cluster_view
+from core.network_view import NetworkView, cluster_view
+from core.networks.drawing import Drawing
 
 _LEADING = 100
 _NETWORKS = 3  # the largest clusters of each length
@@ -33,7 +34,7 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
                 for each in analysis.summaries(length)
             ],
             "networks": [
-                to_svg(cluster_view(analysis, length, each.number).positions()).decode()
+                to_svg(_drawing(cluster_view(analysis, length, each.number))).decode()
                 for each in analysis.summaries(length)[:_NETWORKS]
             ],
         }
@@ -64,6 +65,10 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
         glossary=GLOSSARY,
     )
     yield "report.html", page
+
+
+def _drawing(view: NetworkView) -> Drawing:
+    return (view.one_way("forward") if view.is_long else view).positions()
 
 
 def _embed(figure: Any, id: str) -> str:

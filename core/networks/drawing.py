@@ -1,7 +1,7 @@
 """Where a network's nodes and arrows go. The page, the SVG and the HTML file all draw from this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from unicodedata import east_asian_width
 
@@ -41,10 +41,11 @@ class Edge:
     bend: float = 0.0  # to the left of its direction: 0 is straight, 1 a right angle
     tentative: bool = False
     words: tuple[tuple[int, int], ...] = ()  # whose concordance it leads to
+    label_at: float = 0.5  # how far along
 
     @property
     def width(self) -> float:
-        return 1 + 4 * self.weight
+        return 1 + 3 * self.weight
 
     @property
     def dashes(self) -> list[int]:
@@ -59,14 +60,14 @@ class Drawing:
     def point(self, edge: Edge, share: float) -> tuple[float, float]:
         """A point along an edge: the quadratic curve that vis-network draws for its bend."""
         start, end = (complex(self.nodes[each].x, self.nodes[each].y) for each in (edge.source, edge.target))
-        control = start + (end - start) * (1 + edge.bend) / 2 * 1j**-edge.bend
+        control = start + (end - start) * (1 + abs(edge.bend)) / 2 * 1j**-edge.bend
         found = (1 - share) ** 2 * start + 2 * share * (1 - share) * control + share**2 * end
         return found.real, found.imag
 
     def box(self) -> list[int]:
         """Left, top, width and height of everything drawn."""
         spots = [(node.x, node.y, node.width / 2 + 10, node.height / 2 + 10) for node in self.nodes]
-        spots += [(*self.point(edge, 0.5), 55.0, 26.0) for edge in self.edges]
+        spots += [(*self.point(edge, share), 55.0, 32.0) for edge in self.edges for share in (0.4, 0.5, 0.6)]
         left, top = min(x - dx for x, _, dx, _ in spots), min(y - dy for _, y, _, dy in spots)
         right, bottom = max(x + dx for x, _, dx, _ in spots), max(y + dy for _, y, _, dy in spots)
         return [round(each) for each in (left, top, right - left, bottom - top)]
@@ -83,7 +84,13 @@ def draw_positions(labels: Sequence[str], arrows: Sequence[Arrow], *, support: b
     """Positions on a line, forward arrows arching above it and backward ones below."""
     xs = _columns([label_width(label) for label in labels])
     nodes = [Node(label, position, xs[position]) for position, label in enumerate(labels)]
-    return Drawing(nodes, _edges(arrows, range(len(labels)), arched=True, support=support))
+    edges = _edges(arrows, range(len(labels)), arched=True, support=support)
+    if len({arrow.direction for arrow in arrows}) == 1:  # then both sides are free: a second parent takes the other
+        edges = [
+            replace(edge, bend=-edge.bend) if any(other.target == edge.target for other in edges[:number]) else edge
+            for number, edge in enumerate(edges)
+        ]
+    return _place_labels(Drawing(nodes, edges))
 
 
 def draw_parents(labels: Sequence[str], parents: Sequence[Sequence[int]]) -> Drawing:
@@ -97,9 +104,9 @@ def draw_parents(labels: Sequence[str], parents: Sequence[Sequence[int]]) -> Dra
 
 
 def draw_words(phrases: Sequence[Sequence[int]], arrows: Sequence[Sequence[Arrow]], shown: Sequence[str]) -> Drawing:
-    """A column of words for each position, joined as in these phrases, each with its own arrows."""
+    """A column of words for each position, joined as in these phrases, each with its arrows between neighbours."""
     columns = [list(dict.fromkeys(words)) for words in zip(*phrases, strict=True)]
-    xs = _columns([max(label_width(shown[word]) for word in column) for column in columns])
+    xs = _columns([max(label_width(shown[word]) for word in column) for column in columns], 800)
     nodes = [
         Node(shown[word], position, xs[position], _ROW * (row - (len(column) - 1) / 2), word)
         for position, column in enumerate(columns)
@@ -109,25 +116,40 @@ def draw_words(phrases: Sequence[Sequence[int]], arrows: Sequence[Sequence[Arrow
     edges: dict[frozenset[int], Edge] = {}
     for phrase, own in zip(phrases, arrows, strict=True):
         places = [place[each] for each in enumerate(phrase)]
-        # Arrows across a gap would cut through the columns. The view of one member has them.
-        adjacent = [arrow for arrow in own if abs(arrow.source - arrow.target) == 1]
-        for edge in _edges(adjacent, places, arched=False, support=False):
-            edges.setdefault(frozenset((edge.source, edge.target)), edge)
-        for (position, word), (following, after) in pairwise(enumerate(phrase)):
-            edge = Edge(places[position], places[following], "none", words=((position, word), (following, after)))
-            edges.setdefault(frozenset((edge.source, edge.target)), edge)
-    return Drawing(nodes, list(edges.values()))
+        unlinked = [Edge(places[a[0]], places[b[0]], "none", words=(a, b)) for a, b in pairwise(enumerate(phrase))]
+        for edge in [*_edges(own, places, arched=False, support=False), *unlinked]:
+            # With many columns there is no room for figures. The tooltips have them.
+            edges.setdefault(frozenset((edge.source, edge.target)), replace(edge, label=edge.label * (len(xs) < 5)))
+    return _place_labels(Drawing(nodes, list(edges.values())))
 
 
-def _columns(widths: Sequence[float]) -> list[float]:
-    xs, gap = [0.0], _GAP * max(1, 5 / len(widths))
+def _place_labels(drawing: Drawing) -> Drawing:
+    """Slide each label along its arrow to where it hides the least."""
+    curves = [[drawing.point(edge, step / 30) for step in range(31)] for edge in drawing.edges]
+    taken = [(node.x, node.y, node.width / 2, node.height / 2) for node in drawing.nodes]
+    edges = []
+    for number, edge in enumerate(drawing.edges):
+        width, height = 0.33 * label_width(edge.label), 9.0 * (edge.label.count("\n") + 1)
+        others = [point for curve in curves[:number] + curves[number + 1 :] for point in curve]
+        hidden = {}
+        for step in (10, 9, 11, 8, 12, 7, 13, 6, 14, 5, 15):
+            x, y = drawing.point(edge, step / 20)
+            boxes = sum(abs(x - a) < width + wide and abs(y - b) < height + high for a, b, wide, high in taken)
+            hidden[step / 20] = 20 * boxes + sum(abs(x - a) < width and abs(y - b) < height for a, b in others)
+        edges.append(replace(edge, label_at=min(hidden, key=hidden.__getitem__)))
+        taken.append((*drawing.point(edge, edges[-1].label_at), width, height))
+    return Drawing(drawing.nodes, edges)
+
+
+def _columns(widths: Sequence[float], room: float = 400) -> list[float]:
+    xs, gap = [0.0], max(_GAP, room / len(widths))
     for before, after in pairwise(widths):
         xs.append(xs[-1] + (before + after) / 2 + gap)
     return xs
 
 
 def _arch(span: int) -> float:
-    return 0.3 + 0.35 / abs(span)
+    return 0.42 + 0.33 / abs(span)
 
 
 def _edges(arrows: Sequence[Arrow], places: Sequence[int], *, arched: bool, support: bool) -> list[Edge]:
@@ -142,7 +164,7 @@ def _edges(arrows: Sequence[Arrow], places: Sequence[int], *, arched: bool, supp
         signs = ["→ ", "← "] if reverse else [""]
         label = [f"{sign}{each.probability:.0%}" for sign, each in zip(signs, both, strict=True)]
         if arched and not reverse:
-            label.append(f"{arrow.support:.0%} of members" if support else f"{arrow.together:,}/{arrow.contexts:,}")
+            label.append(f"in {arrow.support:.0%}" if support else f"{arrow.together:,}/{arrow.contexts:,}")
         tooltip = [
             f"Word {each.source + 1} predicts word {each.target + 1}: {each.together:,} of {each.contexts:,} times"
             + f" in a typical member; {each.support:.0%} of members have this arrow" * support

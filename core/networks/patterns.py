@@ -65,4 +65,4 @@ def pattern_names(links: np.ndarray) -> pa.Array:
 def pattern_title(links: np.ndarray) -> str:
     if len(links) == 1:
         return PATTERNS[links[0]].title
-    return "1" + "".join(f" {PATTERNS[link].sign} {word}" for word, link in enumerate(links, 2))
+    return "○" + "".join(f"{PATTERNS[link].sign}○" for link in links)

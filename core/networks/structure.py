@@ -98,6 +98,20 @@ def phrase_arrows(index: Index, phrase: Sequence[int], threshold: float) -> list
     ]
 
 
+def neighbour_arrows(index: Index, phrase: Sequence[int], threshold: float) -> list[Arrow]:
+    """The arrows of each adjacent pair, taken as a bigram on its own."""
+    return [
+        replace(
+            arrow,
+            source=start + arrow.source,
+            target=start + arrow.target,
+            words=tuple((start + at, word) for at, word in arrow.words),
+        )
+        for start in range(len(phrase) - 1)
+        for arrow in phrase_arrows(index, phrase[start : start + 2], threshold)
+    ]
+
+
 def cluster_arrows(index: Index, members: np.ndarray, medoid: int, *, threshold: float, seed: int) -> list[Arrow]:
     """The arrows that most of a sample of members have. Bigrams have their medoid's: that is the pattern."""
     others = np.random.default_rng(seed).permutation(np.delete(np.arange(len(members)), medoid))

@@ -45,7 +45,7 @@ def summarise_clusters(group: Group, threshold: float) -> list[ClusterSummary]:
             names[number - 1],
             pattern_title(links[medoid]),
             float(agreeing[number] / sizes[number]),
-            group.examples(number),
+            group.examples(number, 3 if group.length < 5 else 2),
         )
         for number, medoid in enumerate(medoids, 1)
     ]
@@ -89,7 +89,7 @@ def sentences(arrows: Sequence[Arrow], names: Sequence[str], *, of_cluster: bool
         figures = f"{arrow.together:,} of {arrow.contexts:,} times, {arrow.probability:.0%}"
         if of_cluster:
             verb = "each help to predict" if len(family) > 1 else verb
-            figures = f"in {arrow.support:.0%} of the sampled members; typically {arrow.probability:.0%} of the time"
+            figures = f"typically {arrow.probability:.0%}, in {arrow.support:.0%} of members"
         sentence = f"{' and '.join(names[each.source] for each in family)} {verb} {names[target]} ({figures})."
         found.append(sentence[0].upper() + sentence[1:] + " That rests on few cases." * arrow.tentative)
     return found or ["No word predicts another at this threshold."]

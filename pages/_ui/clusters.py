@@ -29,7 +29,11 @@ def show_expressions(
     above = st.container()
     shown = found.take(page_of(key, len(found), found.keys[:1].tobytes(), rows))
     texts = shown.texts.to_pylist()
-    columns = [Column("Expression"), Column("Frequency", "number"), Column("Glue", "number", help=GLOSSARY["glue"])]
+    columns = [
+        Column("Expression", "wrap"),
+        Column("Frequency", "number"),
+        Column("Glue", "number", help=GLOSSARY["glue"]),
+    ]
     with above:
         cells = [
             [each, f"{frequency:,}", figure(glue)]

@@ -80,7 +80,13 @@ def table(
 def page_of(key: str, size: int, about: object, rows: int = PAGE_ROWS) -> slice:
     """Page buttons for `size` rows. They return to the first page when `about` changes."""
     pages = -(-size // rows)
-    page = st.pagination(pages, key=f"{key}-page-{hash((about, pages))}", max_visible_pages=5) if pages > 1 else 1
+    page = (
+        st.pagination(
+            pages, key=f"{key}-page-{hash((about, pages))}", max_visible_pages=5, width=80 + 38 * min(pages, 5)
+        )
+        if pages > 1
+        else 1
+    )
     return slice((page - 1) * rows, page * rows)
 
 

@@ -94,13 +94,13 @@ def length_choice(visit: Visit) -> int:
     return length
 
 
-def listing_controls(visit: Visit) -> Listing:
-    """The filter on the list of expressions, which its downloads obey too."""
+def listing_controls(visit: Visit, key: str, hint: str) -> Listing:
+    """A filter on the expressions. Each page has its own, so that a look-up narrows no later export."""
     with st.container(horizontal=True):
         search = st.text_input(
             "Search",
-            key=visit.key("search"),
-            placeholder="Search the list, or look up any phrase",
+            key=visit.key(f"{key}-search"),
+            placeholder=hint,
             type="search",
             live="150ms",
             persist_state="session",
@@ -108,9 +108,11 @@ def listing_controls(visit: Visit) -> Listing:
             on_change=lambda: st.session_state.pop(visit.key("phrase"), None),
         )
         lengths = {0: "Any length"} | {each: f"{each} words" for each in visit.analysis.lengths()}
-        length = remembered(st.selectbox, "Length", "list-length", lengths, label_visibility="collapsed", width=135)
-        status = remembered(st.selectbox, "Decision", "list-status", STATUSES, label_visibility="collapsed", width=150)
-    return Listing(search.strip(), length or None, status, *st.session_state.get("order", ()))
+        length = remembered(st.selectbox, "Length", f"{key}-length", lengths, label_visibility="collapsed", width=135)
+        status = remembered(
+            st.selectbox, "Decision", f"{key}-status", STATUSES, label_visibility="collapsed", width=150
+        )
+    return Listing(search.strip(), length or None, status, *st.session_state.get(f"{key}-order", ()))
 
 
 def word_list(visit: Visit, name: str, words: list[str], hint: str) -> None:
