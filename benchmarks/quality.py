@@ -53,6 +53,7 @@ def reference_counts(data: Path) -> None:
 
 def paper_examples(data: Path) -> None:
     analysis = analysis_of(data / "eu_en_2m.zip", **PRESETS["paper"])
+    group = analysis.group(2)
     index, tally, rare = analysis.index(), Counter[str](), []
     heading("Example", "Paper", "Frequency", "Extracted", "Forward", "Backward", "Our pattern")
     for pattern, examples in zip(PATTERNS, PAPER_EXAMPLES, strict=True):
@@ -71,7 +72,7 @@ def paper_examples(data: Path) -> None:
     print(f"\n{dict(tally)}; {len(rare)} occur once or never.")
     print(
         "Smallest clusters:",
-        [analysis.group(2).examples(each.number, 5) for each in analysis.summaries(2) if each.size <= 5],
+        [group.members.take(group.members_of(each.number)).texts.to_pylist() for each in analysis.summaries(2) if each.size <= 5],
     )
 
 

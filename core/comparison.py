@@ -31,11 +31,13 @@ class Comparison:
     sizes: tuple[int, int]
     log_ratio: np.ndarray
     g2: np.ndarray
+    grammatical: np.ndarray  # whether it has a function word at an end
 
-    def rows(self, favouring: int | None = None) -> np.ndarray:
+    def rows(self, favouring: int | None = None, *, grammatical: bool = True) -> np.ndarray:
         """All rows, or those that are relatively more frequent on this side."""
         lean = self.counts[:, 0] * self.sizes[1] - self.counts[:, 1] * self.sizes[0]
-        return np.arange(len(lean)) if favouring is None else np.flatnonzero(lean < 0 if favouring else lean > 0)
+        wanted = ~self.grammatical | grammatical
+        return np.flatnonzero(wanted if favouring is None else wanted & (lean < 0 if favouring else lean > 0))
 
     def table(self, rows: np.ndarray) -> pa.Table:
         columns = {"expression": self.union.take(rows).texts, "length": self.union.length[rows]}
@@ -79,6 +81,8 @@ def _compare(a: Analysis, b: Analysis) -> Comparison:
     }
     pooled = {name: getattr(habits, name) for name in ("position", "documents", "dispersion")}
     union = Expressions(index, first, length, frequency, parts=g2[:, None], part_names=("G²",), **own, **pooled)
+    is_function = tokens.among(word for side in (a, b) for word in side.settings.selection.function_words or side.tokens().function_words)
+    ends = is_function[tokens.ids[habits.position]] | is_function[tokens.ids[habits.position + length - 1]]
     order = np.argsort(-g2, kind="stable")
     return Comparison(
         union.take(order),
@@ -86,8 +90,7 @@ def _compare(a: Analysis, b: Analysis) -> Comparison:
         selected[order],
         sizes,
         np.log2(rates[:, 0] / rates[:, 1])[order],
-        g2[order],
-    )
+        g2[order], ends[order])
 
 
 def cluster_shares(a: Analysis, b: Analysis, length: int) -> list[tuple[ClusterSummary, float, float]]:

@@ -25,6 +25,7 @@ text.title(
 with st.sidebar:
     controls.preset(visit)
     controls.setting(visit, "min_frequency", "case")
+    grammatical = st.toggle("With function words at the ends", help="Phrases such as “of the” otherwise lead the list.")
 
 
 def choose_side(side: str) -> Analysis:
@@ -67,11 +68,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
     views = {0: "Typical of A", 1: "Typical of B", "all": "All", "clusters": "By cluster"}
     view = controls.remembered(controls.buttons, "Show", "compare-view", views, label_visibility="collapsed")
     text.aside(f"A has {found.sizes[0]:,} words and B {found.sizes[1]:,}.")
-    rows = found.rows(view if view in (0, 1) else None)
+    rows = found.rows(view if view in (0, 1) else None, grammatical=grammatical)
     with st.popover("Download", icon=":material/download:"):
         download(
             f"{len(rows):,} rows (CSV)",
-            f"comparison_{views[view] if view in (0, 1) else 'All'}.csv".replace(" ", "-").lower(),
+            f"comparison_{views[view] if view in (0, 1) else 'All'}{'_content-words' * (not grammatical)}.csv".replace(" ", "-").lower(),
             lambda: to_csv(found.table(rows)),
         )
         for side, each in zip("AB", sides, strict=True):

@@ -46,7 +46,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         if subject.cluster
         else "positions"
     )
-    text.aside(
+    text.aside("Click a position for its table." if style == "tags" else
         "Blue arrows point forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on "
         "fewer than five cases."
         + " Under a probability stands the share of sampled members with that arrow."

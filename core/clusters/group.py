@@ -24,9 +24,10 @@ class Group:
         found = np.flatnonzero(self.clusters.labels == cluster)
         return found[np.argsort(self.rows[found])]
 
-    def examples(self, cluster: int, most: int = 3) -> list[str]:
-        """The best-ranked among the half of the members that lie nearest to the medoid."""
+    def examples(self, cluster: int, among: np.ndarray, most: int) -> list[str]:
+        """Of the members flagged in `among`, the best-ranked in the half that lies nearest to the medoid."""
         found = self.members_of(cluster)
+        found = found[among[found]]
         distances = self.clusters.distances[found]
         central = found if len(found) <= most else found[distances <= np.median(distances)]
         return self.members.take(central[:most]).texts.to_pylist()

@@ -44,7 +44,7 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
     if comparison:
         compared, *names = comparison
         for side, name in enumerate(names):
-            chart = charts.contrast_chart(compared, compared.rows(side)[:15], names)
+            chart = charts.contrast_chart(compared, compared.rows(side, grammatical=False)[:15], names)
             contrasts.append((name, compared.sizes[side], _embed(chart, f"side-{side}")))
     table = results.expressions()
     page = render(

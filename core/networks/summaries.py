@@ -32,7 +32,8 @@ class ClusterSummary:
 def summarise_clusters(group: Group, threshold: float) -> list[ClusterSummary]:
     links = link_patterns(group.features.forward, group.features.backward, threshold)
     labels, medoids = group.clusters.labels, group.clusters.medoids
-    agreeing = np.bincount(labels, (links == links[medoids[labels - 1]]).all(axis=1))
+    agrees = (links == links[medoids[labels - 1]]).all(axis=1)
+    agreeing = np.bincount(labels, agrees)
     sizes = np.bincount(labels)
     texts, names = group.members.take(medoids).texts.to_pylist(), pattern_names(links[medoids]).to_pylist()
     return [
@@ -45,7 +46,7 @@ def summarise_clusters(group: Group, threshold: float) -> list[ClusterSummary]:
             names[number - 1],
             pattern_title(links[medoid]),
             float(agreeing[number] / sizes[number]),
-            group.examples(number, 3 if group.length < 5 else 2),
+            group.examples(number, agrees, 3 if group.length < 5 else 2),
         )
         for number, medoid in enumerate(medoids, 1)
     ]

@@ -51,9 +51,9 @@ def show_last_change(visit: Visit) -> None:
     before = after.change(previous.values())
     # After a restart the earlier expressions would have to be worked out again: only on request.
     known = before.key("filtering", "expressions") in after.cache
-    counts = " {:,} gained, {:,} lost.".format(*map(len, changes(before, after))) if known else ""
+    counts = " — {:,} gained, {:,} lost".format(*map(len, changes(before, after))) if known else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.aside(f"Last change: {describe_settings(after.settings.differences(previous))}.{counts}")
+        text.aside(f"Last change — {describe_settings(after.settings.differences(previous))}{counts}")
         details = st.popover("What changed?", key="what-changed", on_change="rerun")
         st.button("Undo", on_click=guarded(visit.undo), icon=":material/undo:")
     if details.open:
