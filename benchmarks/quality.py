@@ -72,7 +72,11 @@ def paper_examples(data: Path) -> None:
     print(f"\n{dict(tally)}; {len(rare)} occur once or never.")
     print(
         "Smallest clusters:",
-        [group.members.take(group.members_of(each.number)).texts.to_pylist() for each in analysis.summaries(2) if each.size <= 5],
+        [
+            group.members.take(group.members_of(each.number)).texts.to_pylist()
+            for each in analysis.summaries(2)
+            if each.size <= 5
+        ],
     )
 
 

@@ -14,6 +14,7 @@ from core.clusters.features import count_locally, measure_features
 from core.clusters.group import Group
 from core.clusters.points import prepare_points
 from core.corpus.tokenizing import pool_tokens
+from core.errors import InputError
 from core.expressions.expressions import Expressions, key_of, word_rows
 from core.expressions.glue import signed_g2
 from core.expressions.habits import observe
@@ -53,6 +54,8 @@ def compare(a: Analysis, b: Analysis) -> Comparison:
 
 
 def _compare(a: Analysis, b: Analysis) -> Comparison:
+    if a.tokens().mode != b.tokens().mode and {a.language(), b.language()} <= {"zh", "ja", "th"}:
+        raise InputError("One side is divided into words and the other is not. On the Corpus page, count characters.")
     tokens, border = pool_tokens(a.tokens(), b.tokens()), len(a.tokens().ids)
     index = build_index(tokens, a.settings.counting)
     one, other = a.expressions(), b.expressions()
@@ -81,7 +84,9 @@ def _compare(a: Analysis, b: Analysis) -> Comparison:
     }
     pooled = {name: getattr(habits, name) for name in ("position", "documents", "dispersion")}
     union = Expressions(index, first, length, frequency, parts=g2[:, None], part_names=("G²",), **own, **pooled)
-    is_function = tokens.among(word for side in (a, b) for word in side.settings.selection.function_words or side.tokens().function_words)
+    is_function = tokens.among(
+        word for side in (a, b) for word in side.settings.selection.function_words or side.tokens().function_words
+    )
     ends = is_function[tokens.ids[habits.position]] | is_function[tokens.ids[habits.position + length - 1]]
     order = np.argsort(-g2, kind="stable")
     return Comparison(
@@ -90,7 +95,9 @@ def _compare(a: Analysis, b: Analysis) -> Comparison:
         selected[order],
         sizes,
         np.log2(rates[:, 0] / rates[:, 1])[order],
-        g2[order], ends[order])
+        g2[order],
+        ends[order],
+    )
 
 
 def cluster_shares(a: Analysis, b: Analysis, length: int) -> list[tuple[ClusterSummary, float, float]]:

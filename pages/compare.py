@@ -72,7 +72,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("Download", icon=":material/download:"):
         download(
             f"{len(rows):,} rows (CSV)",
-            f"comparison_{views[view] if view in (0, 1) else 'All'}{'_content-words' * (not grammatical)}.csv".replace(" ", "-").lower(),
+            f"comparison_{views[view] if view in (0, 1) else 'All'}{'_content-words' * (not grammatical)}.csv".replace(
+                " ", "-"
+            ).lower(),
             lambda: to_csv(found.table(rows)),
         )
         for side, each in zip("AB", sides, strict=True):

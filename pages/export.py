@@ -1,6 +1,6 @@
 """Taking the work away: tables, a termbase, a report, the settings and a link."""
 
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urljoin
 
 import streamlit as st
 
@@ -10,7 +10,8 @@ from core.export import export, report
 from core.export.csv_files import to_zip
 from core.export.methods import methods_paragraph
 from core.export.tables import Results
-from core.settings import PRESETS, Settings, parse_toml, preset_of
+from core.settings import parse_toml
+from core.workspace.links import link_query
 from pages._ui import text
 from pages._ui.components import download
 from pages._ui.controls import listing_controls
@@ -82,11 +83,8 @@ with left:
     st.file_uploader("Or use a settings file here", key="settings-file", on_change=guarded(load), max_upload_size=5)
 with right:
     text.heading("Link to share")
-    offer, preset = visit.workspace.library.offer_of(visit.project), preset_of(settings)
-    changes = settings.differences(Settings().change(PRESETS[preset]))
-    changes.pop("glossary", None)
-    query = ({"corpus": offer} if offer else {}) | {"preset": preset} | changes
-    st.code(f"{urljoin(st.context.url or '', '.')}?{urlencode(query, doseq=True)}", language=None, wrap_lines=True)
+    offer = visit.workspace.library.offer_of(visit.project)
+    st.code(f"{urljoin(st.context.url or '', '.')}?{link_query(settings, offer)}", language=None, wrap_lines=True)
     text.aside(
         (
             "It opens this corpus with these settings."

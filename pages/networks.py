@@ -46,8 +46,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
         if subject.cluster
         else "positions"
     )
-    text.aside("Click a position for its table." if style == "tags" else
-        "Blue arrows point forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on "
+    text.aside(
+        "Click a position for its table."
+        if style == "tags"
+        else "Blue arrows point forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on "
         "fewer than five cases."
         + " Under a probability stands the share of sampled members with that arrow."
         * bool(subject.cluster and style == "positions")

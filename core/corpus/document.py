@@ -10,6 +10,8 @@ import regex
 
 from core.errors import InputError
 
+# The regional and mainframe encodings are likelier to be false alarms than to be met.
+_ERAS = chardet.EncodingEra.ALL & ~(chardet.EncodingEra.LEGACY_REGIONAL | chardet.EncodingEra.MAINFRAME)
 _HAS_WORD = regex.compile(r"[\p{L}\p{N}]").search
 
 
@@ -25,14 +27,18 @@ class Incoming:
 
     @cached_property
     def text(self) -> str:
-        encoding = self.encoding or chardet.detect(self.data, max_bytes=len(self.data))["encoding"]
+        encoding = self.encoding or chardet.detect(self.data, max_bytes=len(self.data), encoding_era=_ERAS)["encoding"]
         if not encoding:
             raise InputError("It is not a text file. If it is, choose its encoding.")
         self.encoding = encoding.lower()
         try:
-            text = self.data.decode(encoding)
-        except (UnicodeError, LookupError) as error:
+            text = self.data.decode(encoding, "replace")
+        except LookupError as error:
             raise InputError(f"It cannot be read as {encoding} ({error}). Choose its encoding.") from error
+        if lost := text.count("\ufffd"):
+            self.note = (
+                f"{lost:,} of its characters are illegible as {self.encoding}. If it looks wrong, choose its encoding."
+            )
         text = text.removeprefix("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

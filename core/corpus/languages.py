@@ -20,6 +20,7 @@ _LISTED_AS = {"yue": "zh", "wuu": "zh", "no": "nb", "ary": "ar", "arz": "ar"}
 @dataclass(frozen=True)
 class Language:
     code: str
+    titles: frozenset[str]
     abbreviations: frozenset[str]
     before_numbers: frozenset[str]
     elisions: frozenset[str]
@@ -35,7 +36,7 @@ def language(code: str) -> Language:
     words = listed("function_words") or stop_words.safe_get_stop_words(code)
     return Language(
         code,
-        **{kind: listed(kind) for kind in ("abbreviations", "before_numbers", "elisions", "links")},
+        **{kind: listed(kind) for kind in ("titles", "abbreviations", "before_numbers", "elisions", "links")},
         function_words=frozenset(word.casefold() for word in words),
     )
 

@@ -1,8 +1,10 @@
 """Tells hard-wrapped prose from text with a heading, item or paragraph on each line."""
 
+import re
 from itertools import pairwise
 
 _SAMPLE = 12_000  # characters
+_SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?।؟]|。")
 _WIDTHS = range(35, 161)  # the margins that editors and typesetters use
 
 
@@ -17,6 +19,14 @@ def is_wrapped(text: str) -> bool:
     if width not in _WIDTHS:
         return False
     full = [(line, word) for line, word in breaks if len(line) + 1 + len(word) > 0.85 * width]
-    # Items and headings start with a capital or a bullet; sentences end in punctuation.
-    running_on = sum(line[-1] not in ".!?:;。" and word[0].isalpha() and not word[0].isupper() for line, word in full)
-    return len(full) >= 0.6 * len(breaks) and running_on >= 0.35 * len(full)
+    unfinished = [word for line, word in full if line[-1] not in ".!?:;。"]
+    # Items and headings start with a capital or a bullet.
+    lower_case = sum(word[0].isalpha() and not word[0].isupper() for word in unfinished) >= 0.35 * len(full)
+    exact = sum(len(line) + 1 + len(word) > width for line, word in breaks) >= 0.75 * len(breaks)
+    if not _SENTENCE_END.search("\n".join(lines)):  # a transcript, or a list whose items happen to be alike in length
+        return lower_case and exact and len(breaks) >= 5
+    # German nouns and names start lines with capitals too, but those sentences go on to end.
+    sentences = (
+        exact and len(unfinished) >= 0.6 * len(full) and len(_SENTENCE_END.findall("\n".join(lines))) >= len(breaks) / 6
+    )
+    return len(full) >= 0.6 * len(breaks) and (lower_case or sentences)

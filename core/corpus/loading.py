@@ -102,7 +102,7 @@ def _read(file: RawFile, settings: Reading) -> Outcome:
         "line_breaks": ", ".join(sorted({document.line_breaks for document in documents})),
         "columns": incoming.columns,
         "skipped": not documents,
-        "note": incoming.note,
+        "note": incoming.note.strip(),
     }
     return entry, documents, _digest(documents)
 

@@ -38,6 +38,9 @@ def packed(words: frozenset[str]) -> np.ndarray:
     return np.array([int.from_bytes(word.encode()) for word in words], np.int64)
 
 
+_CONJUNCTIONS = packed(frozenset(["and", "or", "und", "oder", "ou"]))
+
+
 @inlined
 def _at(text: np.ndarray, classes: np.ndarray, i: int) -> tuple[Any, int]:
     """The class of the character at byte `i`, and where the next one starts."""
@@ -64,11 +67,19 @@ def _after_line_break(text: np.ndarray, i: int) -> int:
 
 
 @kernel
-def _is_elided(text: np.ndarray, start: int, end: int, elisions: np.ndarray) -> bool:
+def _is_among(text: np.ndarray, start: int, end: int, words: np.ndarray) -> bool:
     number = 0
     for i in range(start, min(end, start + 7)):
         number = number << 8 | text[i] | 0x20
-    return end - start <= 7 and (elisions == number).any()
+    return end - start <= 7 and (words == number).any()
+
+
+@kernel
+def _starts_conjunction(text: np.ndarray, classes: np.ndarray, start: int) -> bool:
+    end = start
+    while _at(text, classes, end)[0] == LETTER:
+        end = _at(text, classes, end)[1]
+    return _is_among(text, start, end, _CONJUNCTIONS)
 
 
 @kernel
@@ -99,7 +110,9 @@ def find_words(text: np.ndarray, classes: np.ndarray, elisions: np.ndarray, edge
             following, beyond = _at(text, classes, resumes)
             if following != LETTER and (following != DIGIT or resumes != after):
                 break
-            if kind == APOSTROPHE and len(elisions) and _is_elided(text, i, end, elisions):
+            if resumes != after and _starts_conjunction(text, classes, resumes):
+                break  # short- and long-term
+            if kind == APOSTROPHE and len(elisions) and _is_among(text, i, end, elisions):
                 end = after
                 break
             if kind == PERIOD:  # 3.5, A.1 and U.S

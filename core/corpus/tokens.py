@@ -98,11 +98,22 @@ class Tokens:
 
     def split(self, phrase: str) -> list[str]:
         """Typed text, divided as the corpus was."""
-        words: list[str] = []
-        for chunk in phrase.split():
-            whole = self.mode == "whitespace" or self.id_of(chunk) != UNKNOWN
-            words += [chunk] if whole else words_in(chunk, self.mode, language(self.language))
+        words, chunks = list[str](), phrase.split()[::-1]
+        while chunks:
+            # Annotated input may have words with spaces in them.
+            longest = range(min(len(chunks), self._most_parts), 0, -1)
+            size = next((n for n in longest if self.id_of(" ".join(chunks[: -n - 1 : -1])) != UNKNOWN), 0)
+            chunk = " ".join(chunks.pop() for _ in range(size or 1))
+            if size or self.mode == "whitespace":
+                words.append(chunk)
+                continue
+            for word in words_in(chunk, self.mode, language(self.language)):
+                words.append(f"{word}." if f"{word}." in chunk and self.id_of(f"{word}.") != UNKNOWN else word)
         return words
+
+    @cached_property
+    def _most_parts(self) -> int:
+        return 1 + max((word.count(" ") for word in self.words if " " in word), default=0)
 
     def encode(self, phrase: str) -> list[int]:
         return [self.id_of(word) for word in self.split(phrase)]

@@ -147,13 +147,19 @@ def _attach_periods(
     rest = np.array([_kind(gap[1:]) for gap in gaps], np.uint8)[gap_codes[dotted]]
     numbered = holds(language.before_numbers.__contains__, own) & (rest == _SPACE)
     numbered[numbered] = holds(lambda word: word[0].isdigit(), following[numbered])
-    short = numbered | holds(lambda word: word in language.abbreviations or _INITIALS.fullmatch(word), own)
+    short = (
+        numbered
+        | holds(language.titles.__contains__, own)
+        | holds(lambda word: word in language.abbreviations or _INITIALS.fullmatch(word), own)
+    )
     dotted, own, following, rest = dotted[short], own[short], following[short], rest[short]
 
     def starts_sentence(word: str) -> bool:
         return word[0].isupper() and counted(word).casefold() in language.function_words
 
-    kinds[dotted] = np.where(holds(starts_sentence, following), _CLOSING, rest)
+    # In J. A. Smith, the A is an initial.
+    in_name = holds(language.titles.__contains__, own) | np.r_[np.diff(dotted) == 1, False][: len(dotted)]
+    kinds[dotted] = np.where(holds(starts_sentence, following) & ~in_name, _CLOSING, rest)
     distinct, back = np.unique(own, return_inverse=True)
     words.codes[dotted] = len(words.types) + back
     words.ends[dotted] += 1

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,7 @@ from core.workspace.records import SAMPLE, SERVED, UPLOAD, ClusterName, Decision
 from core.workspace.store import Store
 
 _OWNER = "owner"
+_RELIST_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Library:
         if not secret_file.read_text().strip():
             secret_file.write_text(new_secret())
         self.owner_secret = secret_file.read_text().strip()
+        self._listings: dict[str, tuple[float, Source | None]] = {}
         self.offers: dict[str, Offer] = {}  # by the name that links use; the first is the default
         for number, path in enumerate(map(Path.resolve, served), 1):
             name = f"{path.name} ({number})" if path.name in self.offers | catalog() else path.name
@@ -73,7 +76,11 @@ class Library:
     def source(self, kind: str, origin: str) -> Source:
         if kind == SAMPLE:
             return sample_source(origin)
-        return self.cache.get(f"served {origin}", lambda: from_paths([Path(origin)]))
+        listed, source = self._listings.get(origin, (0.0, None))
+        if not source or time.monotonic() > listed + _RELIST_SECONDS:  # files may be added or edited meanwhile
+            source = from_paths([Path(origin)])
+            self._listings[origin] = (time.monotonic(), source)
+        return source
 
 
 @dataclass(frozen=True)

@@ -147,7 +147,9 @@ class Store:
                 )
 
     def files(self, id: str) -> dict[str, bytes]:
-        return dict(self._rows("SELECT name, data FROM files WHERE project = ? ORDER BY name", id))
+        if rows := self._rows("SELECT name, data FROM files WHERE project = ? ORDER BY name", id):
+            return dict(rows)
+        raise InputError("This project has been deleted.")
 
     def decide(self, id: str, phrases: Iterable[str], *, verdict: str | None = None, note: str | None = None) -> None:
         """What is not given stays as it is."""

@@ -13,8 +13,9 @@ from core.analysis import Analysis
 from core.errors import InputError
 from core.expressions.expressions import Expressions
 from core.jobs import Job
-from core.settings import DEFAULTS, OPTIONS, PRESETS
+from core.settings import OPTIONS
 from core.workspace.library import Workspace, new_secret
+from core.workspace.links import link_changes
 from core.workspace.records import Project
 from core.workspace.review import Review
 from core.workspace.store import Store
@@ -136,13 +137,10 @@ def _follow_link(workspace: Workspace) -> None:
         return
     st.query_params.clear()
     if "corpus" in query or not workspace.projects():
-        project = workspace.open_offer(query.pop("corpus", list(workspace.library.offers))[0])
+        project = workspace.open_offer(query.get("corpus", list(workspace.library.offers))[0])
     else:
         project = workspace.projects()[0]
     visit = Visit(workspace, project)
     visit.open(project)
-    values = {
-        name: each if isinstance(DEFAULTS[name], tuple) else each[0] for name, each in query.items() if name in OPTIONS
-    }
-    if values or "preset" in query:
-        visit.change(DEFAULTS | PRESETS.get(query.get("preset", [""])[0], {}) | values)
+    if changes := link_changes(query):
+        visit.change(changes)

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 25_000  # milliseconds: a first run compiles the kernels
+PATIENCE = 180_000  # milliseconds: a first run compiles the kernels
 _BUSY = '[data-testid="stApp"]:not([data-test-script-state="notRunning"]), [data-testid="stSkeleton"]'
 
 

@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -47,7 +48,7 @@ def test_encodings_and_line_ends(encoding, line_end):
 def test_an_encoding_can_be_set_for_one_file():
     files = {"a.txt": "žlutý kůň".encode("iso-8859-2"), "b.txt": "café noir"}
     assert segments(files, encoding="a.txt=iso-8859-2") == ["žlutý kůň", "café noir"]
-    assert "Choose its encoding" in notes(files, encoding="utf-8")["a.txt"]
+    assert "choose its encoding" in notes(files, encoding="utf-8")["a.txt"]
 
 
 def test_a_late_accent_is_not_missed():
@@ -182,3 +183,65 @@ def test_contractions_in_conllu(unit, expected):
 def test_annotated_and_raw_files_mix():
     files = {"a.txt": "cais do mar", "b.conllu": CONTRACTION, "c.txt": "sal/N do/P mar/N ./."}
     assert segments(files) == ["cais do mar", "Portas do mar", "sal do mar"]
+
+
+ONE, TWO, SIX = "the sea gate opens at dawn", "fog again", "boats wait outside"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"train": [{"text": ONE}, {"text": TWO}], "test": [{"text": SIX}]},
+        {"a": {"text": ONE, "year": 1}, "b": {"text": TWO}, "c": {"text": SIX}},
+        {"a": [ONE, TWO], "b": [SIX]},
+        {"d1": ONE, "d2": TWO, "d3": SIX},
+        {"id": {"0": 1, "1": 2, "2": 3}, "text": {"0": ONE, "1": TWO, "2": SIX}},
+        {"id": [1, 2, 3], "text": [ONE, TWO, SIX]},
+        {"title": "Notes", "body": f"{ONE}. {TWO}. {SIX}.", "meta": {"place": "North Wall", "address": "x" * 99}},
+        {"result": {"count": 3, "items": [ONE, TWO, SIX]}},
+    ],
+)
+def test_json_of_any_usual_shape_keeps_all_its_text(value):
+    assert segments({"a.json": json.dumps(value)}) == [ONE, TWO, SIX]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.csv", f"answer\n{ONE}.\nNone\n{SIX}", [ONE, "None", SIX]),
+        ("a.csv", f"Survey of 1990\n\ntext\n{ONE}", [ONE]),
+        ("a.csv", f"pos,{ONE}\nneg,{TWO}\npos,{SIX}", [ONE, TWO, SIX]),
+        ("a.csv", f"Well, {ONE}\nYes, {TWO}\n{SIX}", ["Well", ONE, "Yes", TWO, SIX]),
+        ("a.csv", f"id, text\n1, {ONE}\n2, {SIX}", [ONE, SIX]),
+        ("a.tsv", f'id\ttext\n1\t"{ONE}\n2\t{TWO}\n3\t{SIX}"', [ONE, TWO, SIX]),
+        (
+            "a.vtt",
+            "WEBVTT\n\n00:01.000 --> 00:02.000\nSalt&nbsp;air\n\nNOTE x\n\nid\n00:03.000 --> 00:04.000\nFog",
+            ["Salt air", "Fog"],
+        ),
+        ("a.xml", '<s><w>the</w><rs><w>red</w></rs> <w>har\n <lb break="no"/>bour</w></s>', ["the red harbour"]),
+        ("a.html", "<p>the 19<sup>th</sup> boat<sup>2</sup> sank", ["the 19th boat", "2", "sank"]),
+    ],
+)
+def test_text_is_neither_lost_nor_invented(name, text, expected):
+    assert segments({name: text}) == expected
+
+
+def test_a_chosen_encoding_outlasts_a_stray_byte():
+    analysis = analyse("café noir. ".encode() + b"\xe9", encoding="utf-8")
+    assert count(analysis, "café noir") == 1
+    assert "1 of its characters" in analysis.loaded().report[0]["note"]
+
+
+def test_a_pdf_keeps_numbered_headings_and_narrow_columns():
+    column = [
+        "The rules were agreed by the European",
+        "Union and by all of the harbours of the",
+        "North Sea in the spring of that year.",
+    ]
+    pages = [
+        ["Article 1", *["A wide line of the abstract " * 3] * 2, "Introduction", *column, "End.", "1"],
+        ["Article 7", "Tides.", "2"],
+    ]
+    analysis = analyse({"a.pdf": pdf(pages)})
+    assert [count(analysis, each) for each in ("European Union", "Article 7", "Introduction The", "2")] == [1, 1, 0, 0]

@@ -23,6 +23,8 @@ PROSE = (FOLDER / "harbour_en.txt").read_text(encoding="utf-8")
         ("the U.S. Senate", ["the U.S. Senate"]),
         ("Mr. Smith met George W. Bush", ["Mr. Smith met George W. Bush"]),
         ("They left the U.S. The rest stayed.", ["They left the U.S.", "The rest stayed"]),
+        ("J. A. Smith met Mrs. May", ["J. A. Smith met Mrs. May"]),
+        ("short-\nand long-term", ["short", "and long-term"]),
         ("He said no. Nobody came", ["He said no", "Nobody came"]),
         ("heavy-metal Bank's 2008/98/EC 3.5 1,000", ["heavy-metal Bank's 2008/98/EC 3.5 1,000"]),
         ("yes--no — maybe - so and/or glued.Words", ["yes", "no", "maybe", "so and", "or glued", "Words"]),
@@ -79,6 +81,20 @@ def test_hard_wrapped_prose_reads_as_unwrapped(width):
 def test_a_long_item_on_each_line_is_not_wrapped_prose():
     lines = [f"Rules on the use of the harbour by vessels of class {letter}" for letter in "ABCDEF"]
     assert segments("\n".join(lines)) == lines
+
+
+def test_wrapped_lines_may_start_with_capitals():
+    text = (
+        "Der Schutz der öffentlichen Ordnung obliegt den Behörden der Mitgliedstaaten "
+        "und den Organen der Union in allen Fragen der Sicherheit."
+    )
+    assert segments(textwrap.fill(text, 36)) == segments(textwrap.fill(text, 50)) == segments(text)
+
+
+def test_every_listed_phrase_can_be_typed():
+    vertical = analyse({"a.vert": "<s>\nNew York\tNP\ncity\tNN\n</s>\n" * 2})
+    assert count(vertical, "New York city") == 2
+    assert count(analyse("the U.S. Senate"), '"U.S. Senate"') == 1
 
 
 def test_letter_spaced_chinese_reads_as_unspaced():

@@ -8,12 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from io import BytesIO
 from pathlib import Path
+from urllib.parse import parse_qs
 
 import pytest
 
 from core.errors import InputError, LimitError
 from core.settings import Settings
 from core.workspace.library import Library
+from core.workspace.links import link_changes, link_query
 from core.workspace.records import ClusterName, Decision
 from core.workspace.store import Store
 from tests.helpers import found, zipped
@@ -181,3 +183,22 @@ def test_a_full_disk_is_reported_and_corrupts_nothing(library, tmp_path):
     run = subprocess.run([sys.executable, "-c", SAVER, path, project.id, "x", "200000"], capture_output=True, text=True)
     assert "could not be saved" in run.stderr
     assert len(Store(path).decisions(project.id)) == 200 * len(run.stdout.split()) > 0
+
+
+def test_a_deleted_project_leaves_no_empty_corpus_in_the_cache(library):
+    workspace = library.workspace("mine")
+    project = workspace.upload("Cais", FILES)
+    waiting = workspace.analysis(project)
+    workspace.delete(project)
+    with pytest.raises(InputError, match="deleted"):
+        waiting.loaded()
+    assert len(found(workspace.analysis(workspace.upload("Cais", FILES)))) == 2
+
+
+def test_a_link_neither_carries_nor_wipes_what_is_personal():
+    mine = Settings().change({"glossary": ["sea gate"], "text_column": "private.csv=en", "rule": "relaxed"})
+    assert link_query(mine, None) == "preset=phrases&rule=relaxed"
+    after = mine.change(link_changes(parse_qs("preset=paper")))
+    assert after.differences(mine) == {"rule": "strict", "clusters": 30, "scaling": "standard"}
+    shared = Settings().change({"where": ["year=1..2", "party=A"], "clusters": 5, "fold_nested": True})
+    assert Settings().change(link_changes(parse_qs(link_query(shared, "harbour")))) == shared

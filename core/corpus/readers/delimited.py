@@ -30,6 +30,9 @@ def read(file: Incoming) -> list[Document]:
         if separator in ";,":
             raise InputError(f"A quotation mark is out of place or never closed ({error}).") from error
         rows = _rows(text, separator, csv.QUOTE_NONE)  # in these, quotation marks are often just text
+    lines = list(filter(None, text.split("\n"))) if separator == "\t" else []
+    if len(lines) > len(list(filter(None, rows))) and all(line.count("\t") == width - 1 for line in lines):
+        rows = _rows(text, separator, csv.QUOTE_NONE)  # each line is a whole row, so a stray quotation mark joined some
     first = next((number for number, row in enumerate(rows) if len(row) == width), 0)
     for number, row in enumerate(rows[first:], first + 1):
         if any(cell.strip() for cell in row[width:]):
@@ -54,9 +57,13 @@ def _shape(text: str, separator: str) -> tuple[float, int]:
         return 0, 1
     width = widths.most_common(1)[0][0]
     first = next(number for number, row in enumerate(rows) if len(row) == width)
-    # Above the header there may be a title, but a lone word there is the header of a single column.
-    lone_word = any(len(row) == 1 and len(row[0].split()) == 1 for row in rows[:first])
-    if lone_word and all(f"{separator} " in line for line in text[:5000].split("\n")[:-1] if separator in line):
+    # Commas that are always followed by a space are punctuation, unless they divide a header of names.
+    named = all(len(cell.split()) <= 3 for cell in rows[first]) and all(len(row) > 1 for row in rows[first:])
+    if (
+        separator != "\t"
+        and not named
+        and not re.search(rf"[{separator}](?! |\d{{3}}\b)", text[:20_000].rstrip(separator))
+    ):
         return 0, 1
     below = rows[first:]
     return sum(len(row) > 1 for row in below) / max(2, len(below)) - first / 100 + widths[width] / len(rows) / 10, width

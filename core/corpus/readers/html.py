@@ -11,7 +11,27 @@ from core.errors import InputError
 
 _HIDDEN = {"head", "script", "style", "noscript", "template", "nav", "svg", "select", "rt"}
 _INLINE = {
-    *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins"),
+    *(
+        "a",
+        "abbr",
+        "acronym",
+        "var",
+        "samp",
+        "strike",
+        "b",
+        "bdi",
+        "bdo",
+        "big",
+        "cite",
+        "code",
+        "data",
+        "del",
+        "dfn",
+        "em",
+        "font",
+        "i",
+        "ins",
+    ),
     *("kbd", "mark", "nobr", "q", "ruby", "s", "small", "span", "strong", "sub", "time", "tt", "u", "wbr"),
 }
 
@@ -31,4 +51,6 @@ def visible_text(page: str) -> str:
 def _role(element: Any) -> str:
     if element.tag in _HIDDEN or "hidden" in element.attrib:
         return SKIP
+    if element.tag == "sup":  # the end of 19th, but not a footnote's number
+        return INLINE if (element.text or "").isalpha() else BLOCK
     return INLINE if element.tag in _INLINE else BLOCK

@@ -33,16 +33,34 @@ def _records_in(value: Any) -> list[Any]:
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     inner = list(value.values())
+    kinds = set(map(type, inner)) if len(inner) > 1 else set()
+    if kinds == {dict} and all(key.isdecimal() for key in inner[0]):  # pandas: columns, by row number
+        return [{name: column.get(row) for name, column in value.items()} for row in inner[0]]
     if (
-        len(inner) > 1
-        and all(isinstance(each, list) and len(each) == len(inner[0]) for each in inner)
+        kinds == {list}
+        and len(set(map(len, inner))) == 1
         and not any(isinstance(cell, dict) for each in inner for cell in each)
     ):
         return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]  # a list a column
-    if len(inner) > 1 and all(isinstance(each, dict) and each.keys() == inner[0].keys() for each in inner):
-        return [{"key": key} | each for key, each in value.items()]
-    largest = max(inner, key=lambda each: len(str(each)), default=None)
-    return _records_in(largest) if isinstance(largest, list | dict) else [value]
+    if kinds == {dict} and set.intersection(*map(set, inner)):  # records, by their ids
+        return [{"key": key, **record} for key, each in value.items() for record in _as_records(each)]
+    if kinds == {str} and not records.TEXT_NAMES & set(map(str.lower, value)) and all(map(_spaces, inner)):
+        return [{"key": key, "text": each} for key, each in value.items()]
+    # Otherwise the records are in its branches, unless it has more to say itself.
+    branches = {key: each for key, each in value.items() if isinstance(each, list | dict) and _spaces(each)}
+    if _spaces(branches) <= _spaces(value) / 2:
+        return [value]
+    named = len(branches) > 1
+    return [({"key": key} if named else {}) | record for key, each in branches.items() for record in _as_records(each)]
+
+
+def _as_records(value: Any) -> list[dict[str, Any]]:
+    return [each if isinstance(each, dict) else {"text": each} for each in _records_in(value)]
+
+
+def _spaces(value: Any) -> int:
+    """A measure of running text. Beyond ASCII a script may need no spaces, so length stands in."""
+    return sum(text.count(" ") + (not text.isascii()) * len(text) // 10 for _, text in _flatten(value, ""))
 
 
 def _flatten(value: Any, name: str) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,10 @@ from lxml import etree
 
 BLOCK, SPACE, INLINE = "\n\n", " ", ""
 SKIP = "skip"
+JOIN = "\0"  # not even the white space around it divides a word
+_JOINS = re.compile(r" *\0+ *")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
+_SPACES = re.compile("  +")
 _BLOCK_ENDS = re.compile(r" ?\n[\n ]*")
 
 
@@ -33,4 +36,4 @@ def running_text(root: Any, role: Callable[[Any], str]) -> str:
             pending.append(edge)
             for child in reversed(item):
                 pending += [_WHITE_SPACE.sub(" ", child.tail or ""), child]
-    return _BLOCK_ENDS.sub(BLOCK, "".join(pieces)).strip()
+    return _BLOCK_ENDS.sub(BLOCK, _JOINS.sub("", _SPACES.sub(" ", "".join(pieces)))).strip()

@@ -11,7 +11,9 @@ from core.errors import InputError
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 _MARGIN = 3  # lines at the top and at the bottom of a page that may be running heads
-_NUMBER = re.compile(r"\d+|^[ivxlc]+$")
+_NARROWEST = 35  # characters in a column
+_NUMBER = re.compile(r"\d{1,5}")
+_FOLIO = re.compile(r"[-– ]*(?:\d{1,4}|[ivxl]+)[-– ]*")
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's marks for it
 
 
@@ -29,26 +31,45 @@ def read(file: Incoming) -> list[Document]:
         raise InputError("It is a scan, with no text in it. Run text recognition (OCR) on it first.")
     if blank := sum(not page for page in pages):
         file.note = f"{blank} of its {len(pages)} pages hold no text. If they are scans, run OCR on them."
-    lines = _without_running_heads(pages)
-    # A PDF has no paragraphs. A line that stops well short of the margin ends one.
-    width = sorted(map(len, lines))[len(lines) * 9 // 10] if lines else 0
-    ends = ["\n" if len(line) > 0.7 * width or line.endswith("-") else "\n\n" for line in lines]
-    return [Document("".join(map(str.__add__, lines, ends)), line_breaks="wrapped")]
+    lines, removed = _without_running_heads(pages)
+    if removed:
+        file.note += f" Left out {len(removed):,} running heads and page numbers, such as “{removed[0][:60]}”."
+    text = "".join(line + ("\n" if _runs_on(lines, at) else "\n\n") for at, line in enumerate(lines))
+    return [Document(text, line_breaks="wrapped")]
 
 
-def _without_running_heads(pages: list[list[str]]) -> list[str]:
-    def shape(line: str) -> str:
-        return _NUMBER.sub("#", line)
+def _runs_on(lines: list[str], at: int) -> bool:
+    """A PDF has no paragraphs. One ends where a line stops well short of its column's width."""
+    widths = sorted(map(len, lines[max(0, at - 4) : at + 5]))
+    width = max(widths[len(widths) * 2 // 3], _NARROWEST * lines[at].isascii())
+    return len(lines[at]) > 0.7 * width or lines[at].endswith("-") or "".join(lines[at + 1 : at + 2])[:1].islower()
 
-    pages_with = Counter(key for page in pages for key in set(map(shape, page[:_MARGIN] + page[-_MARGIN:])))
+
+def _without_running_heads(pages: list[list[str]]) -> tuple[list[str], list[str]]:
+    """The lines kept, and those removed."""
+
+    def shapes(line: str, page: int) -> set[object]:
+        """A running head is the same on every page, but for a number that keeps step with the pages."""
+        return {line} | {(_NUMBER.sub("#", line), int(number) - page) for number in _NUMBER.findall(line)}
+
+    margins = [page[:_MARGIN] + page[-_MARGIN:] for page in pages]
+    pages_with = Counter(
+        shape
+        for number, lines in enumerate(margins)
+        for shape in set().union(*(shapes(line, number) for line in lines))
+    )
     # Odd and even pages, and chapters, have heads of their own, so few pages need share one.
-    running = {key for key, count in pages_with.items() if count >= (2 if len(pages) <= 5 else 3)} | {"#"}
-    lines = []
-    for page in pages:
-        top, bottom = 0, len(page)
-        while top < min(_MARGIN, bottom) and shape(page[top]) in running:
-            top += 1
-        while bottom > max(top, len(page) - _MARGIN) and shape(page[bottom - 1]) in running:
-            bottom -= 1
-        lines += page[top:bottom]
-    return lines
+    enough = 2 if len(pages) <= 5 else 3
+    kept, removed = [], []
+    for number, page in enumerate(pages):
+        running = [
+            bool(_FOLIO.fullmatch(line)) or any(pages_with[shape] >= enough for shape in shapes(line, number))
+            for line in page
+        ]
+        top = [*running[:_MARGIN], False].index(False)
+        bottom = len(page) - [*running[::-1][:_MARGIN], False].index(False)
+        if top >= bottom:  # a page is never all heads
+            top, bottom = 0, len(page)
+        kept += page[top:bottom]
+        removed += page[:top] + page[bottom:]
+    return kept, removed

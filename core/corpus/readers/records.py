@@ -9,6 +9,19 @@ from core.errors import InputError
 
 # In a script without spaces, two characters count as a word.
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|(?<!\S)[^\s\p{L}]{0,3}\p{L}")
+TEXT_NAMES = {
+    "text",
+    "texts",
+    "texto",
+    "texte",
+    "body",
+    "content",
+    "sentence",
+    "comment",
+    "comments",
+    "answer",
+    "review",
+}
 Record = dict[str, str]
 
 
@@ -17,11 +30,13 @@ def from_rows(rows: Iterable[Sequence[str]]) -> list[Record]:
     table = [cells for row in rows if any(cells := [cell.strip() for cell in row])]
     used = sorted({column for row in table for column, cell in enumerate(row) if cell})
     table = [[row[column] if column < len(row) else "" for column in used] for row in table]
-    if len(used) == 1:
-        heads = [at for at, row in enumerate(table[:5]) if len(row[0].split()) == 1 and row[0][-1].isalnum()]
+    if len(used) == 1:  # any one word may be an answer, so only a usual name is trusted under a title
+        heads = [
+            at for at, (cell,) in enumerate(table[:2]) if cell.lower() in TEXT_NAMES or (not at and cell.isidentifier())
+        ][::-1]
     else:  # a title fills few cells; a header may leave the first one empty
         heads = [at for at, row in enumerate(table[:20]) if 2 * (1 + sum(map(bool, row[1:]))) > len(used)]
-    if heads and not _is_data(table[heads[0]]):
+    if heads and not _is_data(table[heads[0]], table[heads[0] + 1 :][:50]):
         header, table = table[heads[0]], table[heads[0] + 1 :]
     else:
         header = [""] * len(used)
@@ -31,11 +46,15 @@ def from_rows(rows: Iterable[Sequence[str]]) -> list[Record]:
     return [dict(zip(names, row, strict=True)) for row in table if row != header]
 
 
-def _is_data(row: list[str]) -> bool:
-    """Whether what should be the header holds a sentence, or a phrase beside a number."""
+def _is_data(row: list[str], below: list[list[str]]) -> bool:
+    """Whether what should be the header holds a sentence, or a phrase beside a value like those below."""
     longest = max(row, key=len)
     words = len(longest.split())
-    return words > 25 or (words > 2 and (longest.endswith((".", "!", "。")) or any(map(str.isdecimal, row))))
+    others = [other for other in below if other != row]
+    value = any(
+        cell.isdecimal() or (cell and any(other[at] == cell for other in others)) for at, cell in enumerate(row)
+    )
+    return words > 25 or (words > 2 and (longest.endswith((".", "!", "。")) or value))
 
 
 def to_documents(records: list[Record], file: Incoming) -> list[Document]:
@@ -45,6 +64,8 @@ def to_documents(records: list[Record], file: Incoming) -> list[Document]:
     column = file.text_column = _text_column(records, file)
     if len(file.columns) > 1:
         file.note = f"The text is its column “{column}”."
+    if empty := sum(not record.get(column) for record in records):
+        file.note += f" {empty:,} of its {len(records):,} rows have nothing there."
     return [
         Document(
             record[column],

@@ -1,13 +1,21 @@
 """SubRip and WebVTT subtitles: the spoken text, without times and styling."""
 
+import html
+import re
+
 import pysubs2
 
 from core.corpus.document import Document, Incoming
 
+_VTT_CUE = re.compile(r"^[\d:.]+ +-->.*(?:\n.+)*", re.M)
+
 
 def read(file: Incoming) -> list[Document]:
     text = file.text
-    cues = pysubs2.SSAFile.from_string(text, format_="vtt" if text.startswith("WEBVTT") else "srt")
-    spoken = [" ".join(cue.plaintext.split()) for cue in cues]
+    vtt = text.startswith("WEBVTT")
+    if vtt:  # pysubs2 takes the notes and names between cues for speech
+        text = "\n\n".join(_VTT_CUE.findall(text))
+    cues = pysubs2.SSAFile.from_string(text, format_="vtt" if vtt else "srt")
+    spoken = [" ".join(html.unescape(cue.plaintext).split()) for cue in cues]
     # A cue that starts in lower case carries on the sentence of the one before.
     return [Document("".join((" " if line[:1].islower() else "\n") + line for line in spoken).strip())]

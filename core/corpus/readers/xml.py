@@ -6,7 +6,7 @@ from typing import Any
 from lxml import etree
 
 from core.corpus.document import Document, Incoming
-from core.corpus.readers.markup import BLOCK, INLINE, SKIP, SPACE, local_name, running_text
+from core.corpus.readers.markup import BLOCK, INLINE, JOIN, SKIP, SPACE, local_name, running_text
 from core.errors import InputError
 
 _NOT_TEXT = {"teiHeader", "header", "metadata", "fw", "del", "rdg", "figDesc", "script", "style"}
@@ -19,6 +19,8 @@ _BLOCKS = {
     "item",
     "cell",
     "row",
+    "list",
+    "table",
     "note",
     "div",
     "s",
@@ -42,6 +44,7 @@ _INLINE = {
     "b",
     "i",
 }
+_SENTENCES = {"p", "s", "l", "u", "head", "seg"}
 _SPACED = {"lb", "pb", "cb", "w", "tok", "token", "word"}
 
 
@@ -65,14 +68,19 @@ def read(file: Incoming) -> list[Document]:
 
     @cache
     def holds_prose(element: Any) -> bool:
-        return any(text and text.strip() for text in [element.text, *(child.tail for child in element)])
+        if local_name(element) in _SENTENCES or any(
+            text and text.strip() for text in [element.text, *(child.tail for child in element)]
+        ):
+            return True
+        parent = element.getparent()
+        return parent is not None and local_name(element) not in _BLOCKS and holds_prose(parent)
 
     def role(element: Any) -> str:
         name, parent = local_name(element), element.getparent()
         if name in _NOT_TEXT or (name in _SUPERSEDED and parent is not None and local_name(parent) == "choice"):
             return SKIP
         if name in _SPACED:
-            return INLINE if element.get("break") == "no" else SPACE
+            return JOIN if element.get("break") == "no" else SPACE
         in_prose = name in _INLINE or (parent is not None and holds_prose(parent))
         return INLINE if in_prose and name not in _BLOCKS else BLOCK
 
