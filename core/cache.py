@@ -1,7 +1,7 @@
 """Results in memory, shared by all users, bounded in bytes, and computed once however many ask."""
 
 import threading
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ import pyarrow as pa
 
 Result = TypeVar("Result")
 _MOST_RESULTS = 1000
+_ANALYSIS_PER_RESULT = 2.5
 
 
 class MemoryCache:
@@ -36,7 +37,7 @@ class MemoryCache:
             with self._lock:
                 self._results[key], self._parts[key] = result, parts
                 self._computing.pop(key, None)
-                self._evict(needed=parts)
+                self._evict()
             return result
 
     def discard(self, key: str) -> None:
@@ -51,17 +52,17 @@ class MemoryCache:
         """In bytes. What several results share counts once."""
         return sum({part: size for parts in self._parts.values() for part, size in parts.items()}.values())
 
-    def _evict(self, needed: dict[int, int]) -> None:
-        """Drop the oldest results, but none that the newest is built on: a corpus larger than the
-        bound must still be browsable. Such a corpus raises the bound to twice its own size."""
-        most = max(self._most_bytes, 2 * sum(needed.values()))
-        if self.size() <= most and len(self._results) <= _MOST_RESULTS:
-            return
-        for key in list(self._results)[:-1]:
-            if not self._parts[key] or self._parts[key].keys() - needed.keys():
-                del self._results[key], self._parts[key]
-                if self.size() <= most and len(self._results) <= _MOST_RESULTS:
-                    return
+    def _evict(self) -> None:
+        """Drop the oldest results. A corpus larger than the bound must still be browsable, so its
+        largest result raises the bound by enough for all the stages of one analysis."""
+        largest = max(sum(parts.values()) for parts in self._parts.values())
+        most = max(self._most_bytes, _ANALYSIS_PER_RESULT * largest)
+        while self.size() > most or len(self._results) > _MOST_RESULTS:
+            # Dropping what a later result is built on would free nothing, and it would be computed again.
+            holders = Counter(part for parts in self._parts.values() for part in parts)
+            freeing = (key for key in self._results if min(map(holders.__getitem__, self._parts[key]), default=1) == 1)
+            oldest = next(freeing, next(iter(self._results)))
+            del self._results[oldest], self._parts[oldest]
 
 
 def _parts(value: Any) -> dict[int, int]:

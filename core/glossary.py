@@ -16,7 +16,6 @@ GLOSSARY = {
     "score": "The score orders the list. It is a sum of points, which Why? shows one by one.",
     "pattern": "The pattern says, for each pair of neighbouring words (○), which predicts the other: "
     "→ the first, ← the second, ↔ both, · neither.",
-    "agreement": "The share of the members that have the medoid's pattern.",
     "local maximum": "A local maximum holds together better than the shorter and longer phrases around it.",
     "log ratio": "Log ratio is the size of a difference: each step of 1 doubles how much more frequent the "
     "expression is in A than in B. Below 0 it is more frequent in B.",

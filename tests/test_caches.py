@@ -31,6 +31,16 @@ def test_memory_is_bounded_and_the_oldest_goes_first():
     assert [key for key in "abcd" if key in cache] == ["a", "c", "d"]
 
 
+def test_a_corpus_larger_than_the_bound_is_not_pushed_out_by_small_results():
+    cache = MemoryCache(100)
+    index = cache.get("index", lambda: np.zeros(5000, np.uint8))
+    for key in range(40):
+        cache.get(f"view {key}", lambda: [index, np.zeros(500, np.uint8)])
+        cache.get(f"summary {key}", lambda: "a few words")
+    assert "index" in cache
+    assert "view 0" not in cache
+
+
 def test_results_come_back_from_disk_and_damage_is_rebuilt(tmp_path):
     def fresh():
         return replace(harbour(), disk=DiskCache(tmp_path, 10**9))

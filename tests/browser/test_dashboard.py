@@ -6,7 +6,7 @@ import pytest
 
 from core.corpus.samples import FOLDER
 from phraseweave.cli import main
-from tests.helpers import csv_rows, found, harbour
+from tests.helpers import csv_rows, found, harbour, zipped
 
 HARBOUR = FOLDER / "harbour_en.txt"
 
@@ -148,6 +148,22 @@ def test_awkward_uploads_get_sentences(server, visit):
         assert "Try a lower minimum frequency" in user.text()
     for page in ("Predict", "Compare", "Export"):
         user.go(page)
+
+
+def test_long_work_shows_progress_and_can_be_cancelled(server, visit):
+    user = visit(server.url + "corpus")
+    user.page.locator("input[type=file]").set_input_files(
+        {
+            "name": "many.zip",
+            "mimeType": "application/zip",
+            "buffer": zipped({f"{n}.txt": f"sea gate {n}" for n in range(40_000)}),
+        }
+    )
+    user.page.get_by_text("Reading files…").wait_for()
+    user.click("Cancel")
+    assert "Stopped." in user.text()
+    user.choose("Corpus", "Harbour")
+    assert "harbour_en.txt" in user.text()
 
 
 def test_a_filtered_download_holds_every_row(server, visit):
