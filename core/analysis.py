@@ -124,7 +124,7 @@ class Analysis:
                 rare = every_ngram(tokens) if singles == "all" else promising_singles(tokens, self.lexicon())
             return score_candidates(self.index(), self.settings.scoring, rare=rare)
 
-        return self._kept("scoring", ("candidates", self._singles()), Candidates, compute)
+        return self.cached("scoring", ("candidates", self._singles()), compute)
 
     def finish(self) -> None:
         """Work out every cluster, letting go on the way of what only a change of settings would need."""

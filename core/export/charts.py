@@ -18,7 +18,7 @@ BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#8A8F98"
 PALETTE = [BLUE, ORANGE, "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#C9B800", GREY]
 _SYMBOLS = ["circle", "diamond", "square", "triangle-up", "cross"]  # for when the colours run out
 # A browser takes a sixth of a millisecond for each plain point, and WebGL a quarter of a second to start.
-MAP_POINTS, MANY_MAP_POINTS = 700, 20_000
+MAP_POINTS, MANY_MAP_POINTS = 500, 20_000
 
 
 def colour_of(cluster: int) -> str:

@@ -9,7 +9,7 @@ from core.expressions.habits import Habits, observe
 from core.expressions.index import Index
 from core.expressions.lexicon import Lexicon
 from core.expressions.localmaxs import is_local_maximum
-from core.parallel import spread
+from core.parallel import slices, spread
 from core.settings import Selection
 
 PART_HELP = {"phrases": phrase_score.PARTS, "terms": term_score.PARTS}
@@ -22,10 +22,13 @@ def rank_expressions(
     are then only masks."""
     tokens, terms = index.tokens, settings.ranking == "terms"
 
-    def wins(rule: str) -> np.ndarray:
-        return is_local_maximum(candidates.glue, candidates.down, candidates.up, rule=rule, measure=measure)
+    rules = [settings.rule] if terms else ["strict", "relaxed"]
 
-    maximal = wins(settings.rule) if terms else np.logical_or(*spread(wins, ["strict", "relaxed"]))
+    def wins(part: slice) -> np.ndarray:
+        glues = candidates.glue[part], candidates.down[part], candidates.up[part]
+        return np.any([is_local_maximum(*glues, rule=rule, measure=measure) for rule in rules], axis=0)
+
+    maximal = np.concatenate(spread(wins, slices(len(candidates.glue), 32)))
     if terms:
         start = index.positions[candidates.first]
         ends = lexicon.is_function[tokens.ids[start]] | lexicon.is_function[tokens.ids[start + candidates.length - 1]]
