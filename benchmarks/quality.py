@@ -142,34 +142,30 @@ def terms(data: Path) -> None:
         row(*each)
 
 
-def text_entry(data: Path, sentences: int = 600, offered: int = 3) -> None:
+def text_entry(data: Path, typed_segments: int = 600, keyed_segments: int = 8000, offered: int = 3) -> None:
     """Every tenth document is held out. Taking a suggestion costs one key and brings its space."""
     files = _members(data / "eu_en_2m.zip")
     held_out = {name: files.pop(name) for name in list(files)[::10]}
     index = Analysis(from_bytes("training", files)).change({"case": "fold"}).index()
     test = Analysis(from_bytes("test", held_out)).change({"case": "fold"}).tokens()
     segments = [each for document in range(len(held_out)) for each in test.opening(document, 10**7)]
-    sample = [
-        [word.casefold() for word in segments[each]]
-        for each in np.random.default_rng(0).choice(len(segments), sentences, replace=False)
-    ]
-    words = [word for segment in sample for word in segment]
-    heading(f"Model ({len(words):,} held-out words)", "Keystrokes saved", "Keypad words right")
+    chosen = np.random.default_rng(0).permutation(len(segments))[:keyed_segments]
+    sample = [[word.casefold() for word in segments[each]] for each in chosen]
+    heading("Model", "Keystrokes saved", "Of keystrokes", "Keypad words right", "Of words")
     for name, reach in {"word frequency": 0, "bigram": 1, "Phraseweave": index.depth}.items():
-        predictor, keys, right = Predictor(index, reach), 0, []
-        for segment in sample:
+        predictor, keys, unaided, right = Predictor(index, reach), 0, 0, []
+        for segment in sample[:typed_segments]:
             for place, word in enumerate(segment):
                 before = "".join(f"{each} " for each in segment[:place])
                 offers = (predictor.next_words(before + word[:typed], offered) for typed in range(len(word)))
-                keys += 1 + next(
-                    (typed for typed, each in enumerate(offers) if word in [one.text.casefold() for one in each]),
-                    len(word),
-                )
+                hits = (typed for typed, each in enumerate(offers) if word in [one.text.casefold() for one in each])
+                keys, unaided = keys + 1 + next(hits, len(word)), unaided + 1 + len(word)
+        for segment in sample:
             resolved = predictor.resolve([keypad(word) for word in segment], "keypad")
             right += [
                 each.word.casefold() == word for each, word in zip(resolved, segment, strict=True) if word.isalpha()
             ]
-        row(name, f"{1 - keys / sum(len(word) + 1 for word in words):.1%}", f"{fmean(right):.1%}")
+        row(name, f"{1 - keys / unaided:.1%}", f"{unaided:,}", f"{fmean(right):.2%}", f"{len(right):,}")
 
 
 if __name__ == "__main__":

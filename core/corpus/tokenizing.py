@@ -45,7 +45,9 @@ def tokenize(corpus: Corpus, units: Units, *, tokenizer: str, language_code: str
 
     counts = np.bincount(words.codes, minlength=len(words.types))
     verbatim = words.mode == "whitespace"
-    exact, exact_of = ordered(words.types if verbatim else list(map(counted, words.types)))
+    # "Mr" is no word of a corpus that only has "Mr.". Such types fall in with the boundary.
+    types = [each if count else "" for each, count in zip(words.types, counts.tolist(), strict=True)]
+    exact, exact_of = ordered(types if verbatim else list(map(counted, types)))
     spellings = list(exact)
     for code in np.argsort(counts, kind="stable").tolist() if not verbatim else ():
         if "'" in exact[exact_of[code]]:  # shown with the apostrophe that the corpus prefers

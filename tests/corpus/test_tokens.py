@@ -45,6 +45,10 @@ def test_words_and_segments(text, expected):
     assert segments(text) == expected
 
 
+def test_the_vocabulary_has_only_words_that_occur():
+    assert analyse("Mr. Smith").tokens().words[1:] == ["Mr.", "Smith"]
+
+
 def test_no_phrase_crosses_files():
     assert count(analyse({"a.txt": "They paid tax", "b.txt": "Rates went up"}), "tax Rates") == 0
 
