@@ -152,8 +152,14 @@ def text_entry(data: Path, typed_segments: int = 600, keyed_segments: int = 8000
     chosen = np.random.default_rng(0).permutation(len(segments))[:keyed_segments]
     sample = [[word.casefold() for word in segments[each]] for each in chosen]
     heading("Model", "Keystrokes saved", "Of keystrokes", "Keypad words right", "Of words")
-    for name, reach in {"word frequency": 0, "bigram": 1, "Phraseweave": index.depth}.items():
-        predictor, keys, unaided, right = Predictor(index, reach), 0, 0, []
+    models = {
+        "word frequency": Predictor(index, reach=0, beam=1),
+        "bigram, word by word": Predictor(index, reach=1, beam=1),
+        "bigram, with our search": Predictor(index, reach=1),
+        "Phraseweave": Predictor(index),
+    }
+    for name, predictor in models.items():
+        keys, unaided, right = 0, 0, []
         for segment in sample[:typed_segments]:
             for place, word in enumerate(segment):
                 before = "".join(f"{each} " for each in segment[:place])

@@ -21,7 +21,6 @@ from core.expressions.index import Index
 from core.settings import LONGEST
 
 _DISCOUNT = 0.85
-_BEAM = 6
 _KEYS = ["abc", "def", "ghi", "jkl", "mno", "pqrs", "tuv", "wxyz"]
 _KEYPAD = str.maketrans(
     {letter: str(key) for key, letters in enumerate(_KEYS, 2) for letter in letters} | dict.fromkeys("-'.", "1")
@@ -64,6 +63,7 @@ class Resolved:
 class Predictor:
     index: Index
     reach: int = LONGEST  # the most words of context to use
+    beam: int = 6  # readings of ambiguous input kept open, for later words to decide between
 
     def probabilities(self, context: Sequence[int], words: np.ndarray) -> np.ndarray:
         """P(word | context) for these ids."""
@@ -137,7 +137,7 @@ class Predictor:
                 for score, path in beam
                 for word, chance in zip(words.tolist(), self.probabilities(path, words), strict=True)
             ]
-            beam = sorted(grown, key=lambda each: -each[0])[:_BEAM]
+            beam = sorted(grown, key=lambda each: -each[0])[: self.beam]
         return [
             Resolved(each, each, [], False)
             if word == UNKNOWN
