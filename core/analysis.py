@@ -182,8 +182,7 @@ class Analysis:
     def _members(self, length: int) -> tuple[np.ndarray, Expressions, Features]:
         def compute() -> tuple[np.ndarray, Expressions, Features]:
             expressions = self.expressions()
-            rows = np.flatnonzero(expressions.length == length)
-            rows = rows[np.argsort(expressions.first[rows])]
+            rows = expressions.rows_of_length(length)
             members = expressions.take(rows)
             return (
                 rows,

@@ -106,8 +106,7 @@ def cluster_shares(a: Analysis, b: Analysis, length: int) -> list[tuple[ClusterS
     union, clustering = comparison.union, settings.clustering
 
     def fit() -> Group:
-        rows = np.flatnonzero(union.length == length)
-        rows = rows[np.argsort(union.first[rows])]
+        rows = union.rows_of_length(length)
         members = union.take(rows)
         local = a.cached("filtering", ("pooled counts", other), lambda: count_locally(union))
         features = measure_features(members, local, length)

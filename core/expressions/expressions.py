@@ -52,6 +52,11 @@ class Expressions:
     def words(self) -> np.ndarray:
         return word_rows(self.index.tokens, self.position, self.length)
 
+    def rows_of_length(self, length: int) -> np.ndarray:
+        """In alphabetical order."""
+        rows = np.flatnonzero(self.length == length)
+        return rows[np.argsort(self.first[rows])]
+
     def rows_with(self, keys: np.ndarray) -> np.ndarray:
         """The row of each key, or -1."""
         if not len(self):
