@@ -21,6 +21,7 @@ from benchmarks.common import heading, row
 from tests.browser.driver import Server
 
 VISITORS, UPLOADERS, ACTIONS, PAUSE = 30, 3, 9, 10
+_RUNS_AGAIN = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 class Visitor:
@@ -51,7 +52,7 @@ class Visitor:
                 element = getattr(message.delta.new_element, kind)
                 self.widgets[getattr(element, "label", kind)] = element
                 self.errors += kind == "exception" or (kind == "html" and "notice problem" in element.body)
-            if message.WhichOneof("type") == "script_finished":
+            if message.WhichOneof("type") == "script_finished" and message.script_finished != _RUNS_AGAIN:
                 return
 
     def act(self, chance: random.Random) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from core.analysis import Analysis
-from core.corpus.sources import from_paths
+from core.corpus.folders import from_paths
 
 
 def parser(purpose: str | None) -> argparse.ArgumentParser:

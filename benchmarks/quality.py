@@ -62,7 +62,7 @@ def paper_examples(data: Path) -> None:
             if found.frequency < 2:
                 rare.append(phrase)
                 continue
-            forward, backward = found.frequency / index.tokens.counts[index.tokens.encode(phrase)]
+            forward, backward = found.frequency / index.tokens.counts[index.encode(phrase)]
             ours = PATTERNS[link_patterns(forward, backward, 0.2)]
             tally.update({"repeated": 1, "extracted": found.kept, "same": found.kept and ours == pattern})
             name = ours.name if ours == pattern else f"**{ours.name}**"

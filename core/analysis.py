@@ -12,16 +12,17 @@ from core.clusters.clustering import CURVE_KS, form_clusters, silhouette
 from core.clusters.features import Features, LocalCounts, count_locally, measure_features
 from core.clusters.group import Group
 from core.clusters.points import Points, prepare_points
-from core.corpus.corpus import Corpus, select_documents
+from core.corpus.corpus import Corpus
 from core.corpus.languages import language_code
 from core.corpus.loading import load_corpus, require_text
 from core.corpus.sources import Source, fingerprint
+from core.corpus.subcorpus import select_documents
 from core.corpus.tagger import tag_corpus
 from core.corpus.tokenizing import has_layer, tokenize
 from core.corpus.tokens import Tokens
 from core.disk_cache import DiskCache
 from core.expressions.expressions import Expressions
-from core.expressions.filtering import filter_expressions, find_hosts
+from core.expressions.filtering import filter_expressions, find_hosts, frequency_curve
 from core.expressions.glue import Candidates, every_ngram, score_candidates
 from core.expressions.index import Index, build_index
 from core.expressions.lexicon import Lexicon, build_lexicon
@@ -29,7 +30,7 @@ from core.expressions.ranking import apply_rule, rank_expressions
 from core.expressions.term_score import promising_singles
 from core.networks.summaries import ClusterSummary, summarise_clusters
 from core.parallel import spread
-from core.settings import Settings
+from core.settings import Filtering, Settings
 
 Result = TypeVar("Result")
 STAGES = tuple(vars(Settings()))  # in the order that data flows
@@ -46,56 +47,74 @@ class Analysis:
         return replace(self, settings=self.settings.change(values))
 
     def key(self, up_to: str, *more: object) -> str:
-        """A fingerprint of the source, of the settings as far as this stage's, and of anything more."""
+        """Names the source, and is a fingerprint of the settings as far as this stage's and of anything more."""
         stages = STAGES[: STAGES.index(up_to) + 1]
-        return fingerprint(self.source.fingerprint, [getattr(self.settings, stage) for stage in stages], more)
+        return f"{self.source.fingerprint}/{fingerprint([getattr(self.settings, stage) for stage in stages], more)}"
 
-    def cached(self, up_to: str, name: object, compute: Callable[[], Result]) -> Result:
-        return self.cache.get(self.key(up_to, name), compute)
+    def cached(
+        self, up_to: str, name: object, compute: Callable[[], Result], beside: "Analysis | None" = None
+    ) -> Result:
+        """`beside` is a second analysis that the result depends on."""
+        analyses = [self, beside] if beside else [self]
+        key = "+".join(each.key(up_to, name) for each in analyses)
+        known = key in self.cache
+        result = self.cache.get(key, compute)
+        for each in () if known else analyses:
+            if not each.source.exists():  # it was deleted while this was worked out
+                self.cache.forget(each.source.fingerprint)
+        return result
 
     def _kept(
         self, up_to: str, name: object, kind: type[Result], compute: Callable[[], Result], **upstream: Any
     ) -> Result:
         """Cached on disk too."""
         key, disk = self.key(up_to, name), self.disk
-        return self.cache.get(
-            key,
-            lambda: disk.get(self.source.fingerprint, key, kind, compute, **upstream) if disk else compute(),
+        return self.cached(
+            up_to, name, lambda: disk.get(self.source, key, kind, compute, **upstream) if disk else compute()
         )
 
     def loaded(self) -> Corpus:
         """Everything that could be read, which may be nothing, with the report on each file."""
-        return self._kept("reading", "corpus", Corpus, lambda: load_corpus(self.source, self.settings.reading))
+
+        def compute() -> Corpus:
+            with progress.turn("loading"):
+                return load_corpus(self.source, self.settings.reading)
+
+        return self._kept("reading", "corpus", Corpus, compute)
+
+    def chosen(self) -> Corpus:
+        """The documents that are analysed, as they were read."""
+        return self.cached("subcorpus", "chosen", lambda: self._select(require_text(self.loaded(), self.source.name)))
+
+    def _select(self, corpus: Corpus) -> Corpus:
+        return select_documents(corpus, self.settings.subcorpus.where, once=self.settings.reading.duplicates == "once")
 
     def language(self) -> str:
         chosen = self.settings.tagging.language
-        return self.loaded().language if chosen == "auto" else language_code(chosen)
+        return self.chosen().language if chosen == "auto" else language_code(chosen)
 
     def corpus(self) -> Corpus:
-        """The documents that are analysed."""
-        settings, corpus = self.settings, require_text(self.loaded(), self.source.name)
-        unit = settings.units.unit
-        tagged = settings.tagging.tagger or (unit in ("lemma", "tag") and not has_layer(corpus, unit))
-        if tagged and not (has_layer(corpus, "lemma") and has_layer(corpus, "tag")):
-            # Under one key however it was asked for, so that a corpus is tagged once.
-            corpus = self.change({"tagger": True})._kept("tagging", "tagged", Corpus, self._tag)
-        if not settings.subcorpus.where:
+        """The documents that are analysed, with tags if they are wanted."""
+        corpus, unit = self.chosen(), self.settings.units.unit
+        wanted = self.settings.tagging.tagger or (unit in ("lemma", "tag") and not has_layer(corpus, unit))
+        if not wanted or (has_layer(corpus, "lemma") and has_layer(corpus, "tag")):
             return corpus
+        # The whole corpus, and under one key however it was asked for, so that it is tagged once a language.
+        whole = self.change({"tagger": True, "language": self.language()})
         return self.cached(
-            "subcorpus", ("documents", tagged), lambda: select_documents(corpus, settings.subcorpus.where)
+            "subcorpus", "tagged", lambda: self._select(whole._kept("tagging", "tagged", Corpus, whole._tag))
         )
 
     def _tag(self) -> Corpus:
-        return tag_corpus(self.loaded(), tokenizer=self.settings.reading.tokenizer, language_code=self.language())
+        corpus, language = self.loaded(), self.language()
+        with progress.turn("loading"):
+            return tag_corpus(corpus, tokenizer=self.settings.reading.tokenizer, language_code=language)
 
     def tokens(self) -> Tokens:
         def compute() -> Tokens:
-            return tokenize(
-                self.corpus(),
-                self.settings.units,
-                tokenizer=self.settings.reading.tokenizer,
-                language_code=self.language(),
-            )
+            corpus, language, settings = self.corpus(), self.language(), self.settings
+            with progress.turn("loading"):
+                return tokenize(corpus, settings.units, tokenizer=settings.reading.tokenizer, language_code=language)
 
         return self._kept("units", "tokens", Tokens, compute)
 
@@ -164,12 +183,14 @@ class Analysis:
         return self.ranked().take(self.hosts() == row).texts.to_pylist() if row >= 0 else []
 
     def expressions(self) -> Expressions:
+        return self.cached("filtering", "expressions", lambda: filter_expressions(*self._to_filter()))
+
+    def frequency_curve(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.cached("filtering", "curve", lambda: frequency_curve(*self._to_filter()))
+
+    def _to_filter(self) -> tuple[Expressions, Filtering, np.ndarray | None]:
         filtering = self.settings.filtering
-        return self.cached(
-            "filtering",
-            "expressions",
-            lambda: filter_expressions(self.ranked(), filtering, self.hosts() if filtering.fold_nested else None),
-        )
+        return self.ranked(), filtering, self.hosts() if filtering.fold_nested else None
 
     def lengths(self) -> dict[int, int]:
         """How many expressions there are of each length that has any."""

@@ -3,15 +3,24 @@
 import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable
-from dataclasses import is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 
+from core import progress
+
 Result = TypeVar("Result")
 _MOST_RESULTS = 1000
 _ANALYSIS_PER_RESULT = 2.5
+
+
+@dataclass
+class _Computation:
+    monitor: progress.Monitor  # of whoever does it
+    waiting: int = 0
+    ended: threading.Event = field(default_factory=threading.Event)
 
 
 class MemoryCache:
@@ -19,26 +28,52 @@ class MemoryCache:
         self._most_bytes = most_bytes
         self._results: OrderedDict[str, Any] = OrderedDict()  # least recently used first
         self._parts: dict[str, dict[int, int]] = {}
-        self._computing: dict[str, threading.Lock] = {}
+        self._computing: dict[str, _Computation] = {}
         self._lock = threading.Lock()
 
     def get(self, key: str, compute: Callable[[], Result]) -> Result:
-        with self._lock:
-            if key in self._results:
-                self._results.move_to_end(key)
-                return self._results[key]
-            computing = self._computing.setdefault(key, threading.Lock())
-        with computing:
+        while True:
             with self._lock:
-                if key in self._results:  # someone else computed it while we waited
+                if key in self._results:
+                    self._results.move_to_end(key)
                     return self._results[key]
-            result = compute()
+                if key not in self._computing:
+                    computation = self._computing[key] = _Computation(progress.monitor.get())
+                    break
+                computation = self._computing[key]
+                computation.waiting += 1
+            self._wait_for(computation)
+        try:
+            with progress.shielded(lambda: computation.waiting > 0):
+                result = compute()
             parts = _parts(result)
             with self._lock:
                 self._results[key], self._parts[key] = result, parts
-                self._computing.pop(key, None)
                 self._evict()
             return result
+        finally:
+            with self._lock:
+                del self._computing[key]
+            computation.ended.set()
+
+    def _wait_for(self, computation: _Computation) -> None:
+        try:
+            while not computation.ended.wait(0.1):
+                progress.report(computation.monitor.stage, computation.monitor.fraction)
+        finally:
+            with self._lock:
+                computation.waiting -= 1
+
+    def sources(self) -> set[str]:
+        """A key starts with its source's fingerprint and a slash."""
+        with self._lock:
+            return {key.partition("/")[0] for key in self._results}
+
+    def forget(self, source: str) -> None:
+        """Drop every result whose key names this source."""
+        with self._lock:
+            for key in [key for key in self._results if source in key]:
+                del self._results[key], self._parts[key]
 
     def discard(self, key: str) -> None:
         with self._lock:

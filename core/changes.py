@@ -10,17 +10,27 @@ from core.parallel import spread
 
 
 def changes(before: Analysis, after: Analysis) -> tuple[Expressions, Expressions]:
-    """The expressions gained, and those lost."""
-    return after.cached("filtering", ("changes", before.key("filtering")), lambda: _changes(before, after))
+    """The expressions gained, and those lost. Of spellings that merge into one row, all but one are lost."""
+    return after.cached("filtering", "changes", lambda: _changes(before, after), before)
 
 
 def _changes(before: Analysis, after: Analysis) -> tuple[Expressions, Expressions]:
     old, new = before.expressions(), after.expressions()
-    if before.key("counting") == after.key("counting"):
-        was, now = pa.array(old.keys), pa.array(new.keys)
-    elif before.tokens().folded or after.tokens().folded:
-        was, now = pc.utf8_lower(old.texts), pc.utf8_lower(new.texts)
-    else:  # another index has other keys
-        was, now = old.texts, new.texts
-    gained, lost = spread(lambda pair: np.flatnonzero(~np.array(pc.is_in(*pair), bool)), [(now, was), (was, now)])
+    same_index = before.key("counting") == after.key("counting")  # another index has other keys
+    was, now = (pa.array(each.keys) if same_index else each.texts for each in (old, new))
+    lost, gained = _unpaired(was, now)
+    if not same_index and (before.tokens().folded or after.tokens().folded):
+        rest = _unpaired(pc.utf8_lower(was.take(lost)), pc.utf8_lower(now.take(gained)))
+        lost, gained = lost[rest[0]], gained[rest[1]]
     return new.take(gained), old.take(lost)
+
+
+def _unpaired(one: pa.Array, other: pa.Array) -> list[np.ndarray]:
+    """The rows of each that are left when equal values pair off, once for each value."""
+
+    def left(pair: tuple[pa.Array, pa.Array]) -> np.ndarray:
+        own, theirs = pair
+        paired = pc.index_in(theirs, own).drop_null().to_numpy()  # the first row with each value
+        return np.flatnonzero(np.bincount(paired, minlength=len(own)) == 0)
+
+    return spread(left, [(one, other), (other, one)])

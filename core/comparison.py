@@ -50,7 +50,7 @@ class Comparison:
 
 
 def compare(a: Analysis, b: Analysis) -> Comparison:
-    return a.cached("filtering", ("comparison", b.key("filtering")), lambda: _compare(a, b))
+    return a.cached("filtering", "comparison", lambda: _compare(a, b), b)
 
 
 def _compare(a: Analysis, b: Analysis) -> Comparison:
@@ -69,8 +69,8 @@ def _compare(a: Analysis, b: Analysis) -> Comparison:
     in_b = np.r_[0, np.cumsum(index.positions >= border)]
     count_b = in_b[first + frequency] - in_b[first]
     counts, sizes = np.c_[frequency - count_b, count_b], (a.tokens().size, b.tokens().size)
-    # Hardie's log ratio, with a half standing in for a count of zero.
-    rates = np.maximum(counts, 0.5) / sizes
+    # Hardie's log ratio. Zero stands as half an occurrence in the larger side, which is below any real rate.
+    rates = np.maximum(counts / sizes, 0.5 / max(sizes))
     pairs, pair_of = np.unique(counts[:, 0] << 32 | frequency, return_inverse=True)
     size_a, total = float(sizes[0]), float(sum(sizes))
     g2 = np.abs([signed_g2(float(pair >> 32), float(pair & 0xFFFFFFFF), size_a, total) for pair in pairs.tolist()])[
@@ -102,18 +102,18 @@ def _compare(a: Analysis, b: Analysis) -> Comparison:
 
 def cluster_shares(a: Analysis, b: Analysis, length: int) -> list[tuple[ClusterSummary, float, float]]:
     """Clusters fitted once on both sides pooled, and the share of each side's occurrences in each."""
-    comparison, settings, other = compare(a, b), a.settings, b.key("filtering")
+    comparison, settings = compare(a, b), a.settings
     union, clustering = comparison.union, settings.clustering
 
     def fit() -> Group:
         rows = union.rows_of_length(length)
         members = union.take(rows)
-        local = a.cached("filtering", ("pooled counts", other), lambda: count_locally(union))
+        local = a.cached("filtering", "pooled counts", lambda: count_locally(union), b)
         features = measure_features(members, local, length)
         points = prepare_points(features.matrix(), scaling=clustering.scaling, seed=clustering.seed)
         return Group(length, rows, members, features, form_clusters(points, clustering.clusters, seed=clustering.seed))
 
-    group = a.cached("clustering", ("common fit", other, length), fit)
+    group = a.cached("clustering", ("common fit", length), fit, b)
     counts = comparison.counts[group.rows]
     shares = [
         np.bincount(group.clusters.labels, counts[:, side])[1:] / max(1, counts[:, side].sum()) for side in (0, 1)

@@ -19,37 +19,56 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from core.corpus.sources import fingerprint
+from core.corpus.sources import Source, fingerprint
 from core.parallel import spread
 
 Result = TypeVar("Result")
 _MANIFEST = "manifest.json"
+_SPARED_BYTES = 100_000_000  # the last of the disk is for users' decisions
 
 
 class DiskCache:
     def __init__(self, folder: Path, most_bytes: int) -> None:
-        self._folder, self._most_bytes = folder, most_bytes
+        self._folder, self._most_bytes = folder / _code_fingerprint(), most_bytes
         self._writer = ThreadPoolExecutor(1)
+        for stale in set(folder.glob("*")) - {self._folder}:  # of no use, and it may hold text since deleted
+            shutil.rmtree(stale, ignore_errors=True)
 
-    def get(self, source: str, key: str, kind: type[Result], compute: Callable[[], Result], **upstream: Any) -> Result:
+    def get(
+        self, source: Source, key: str, kind: type[Result], compute: Callable[[], Result], **upstream: Any
+    ) -> Result:
         """`upstream` are the fields that other entries hold."""
-        entry = self._folder / source / fingerprint(key, _code_fingerprint())
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            return kind(**_load(entry), **upstream)
+        entry = self._folder / source.fingerprint / fingerprint(key)
+        if not source.unread:
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                return kind(**_load(entry), **upstream)
         result = compute()
         values = {name: value for name, value in _fields(result).items() if name not in upstream}
-        self._writer.submit(self._write, entry, values)  # nobody waits for the disk
+        self._writer.submit(self._write, source, entry, values)  # nobody waits for the disk
         return result
 
-    def forget(self, source: str) -> None:
-        """In turn with the writing, so that nothing of the source is written afterwards."""
-        self._writer.submit(shutil.rmtree, self._folder / source, ignore_errors=True).result()
+    def sweep(self, is_wanted: Callable[[str], bool]) -> bool:
+        """Delete the results of every source whose fingerprint is not wanted, in turn with the writing.
+        False if some could not be: Windows keeps a file for as long as it is mapped."""
 
-    def _write(self, entry: Path, values: dict[str, Any]) -> None:
+        def delete() -> bool:
+            unwanted = [folder for folder in self._folder.glob("*") if not is_wanted(folder.name)]
+            for folder in unwanted:
+                shutil.rmtree(folder, ignore_errors=True)
+            return not any(folder.exists() for folder in unwanted)
+
+        return self._writer.submit(delete).result()
+
+    def _write(self, source: Source, entry: Path, values: dict[str, Any]) -> None:
+        if source.unread or not source.exists():
+            return
         with suppress(OSError):  # a full disk costs only speed
-            shutil.rmtree(entry, ignore_errors=True)
-            _save(entry, values)
-            self._evict()
+            self._folder.mkdir(parents=True, exist_ok=True)
+            size = sum(getattr(value, "nbytes", 0) for value in values.values())
+            if shutil.disk_usage(self._folder).free > size + _SPARED_BYTES:
+                shutil.rmtree(entry, ignore_errors=True)
+                _save(entry, values)
+                self._evict()
 
     def _evict(self) -> None:
         used = 0

@@ -7,3 +7,19 @@ class InputError(Exception):
 
 class LimitError(InputError):
     """A stated limit was passed. Unlike one unreadable file, this stops the whole job."""
+
+
+class RuleError(InputError):
+    """A setting names something that the corpus lacks: `rule` is the entry of `setting` that is at fault."""
+
+    def __init__(self, message: str, setting: str, rule: str) -> None:
+        super().__init__(message)
+        self.setting, self.rule = setting, rule
+
+
+class MissingCorpusError(InputError):
+    """A project's corpus is not where it was."""
+
+
+class SaveError(InputError):
+    """A change could not be written, and so was not made."""

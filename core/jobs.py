@@ -1,60 +1,109 @@
-"""Long work on threads of its own, so that it outlives the page run that asked for it."""
+"""Long work on threads of its own. It outlives the page run that asked for it, but not all interest in it."""
 
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future
-from contextlib import nullcontext
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable, Iterator
+from concurrent import futures
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from core import progress
 
-_HEAVY_AT_ONCE = 2
+_WAITING: dict[progress.Work, str] = {
+    "loading": "Waiting for other corpora to load",
+    "writing": "Waiting for other files to be written",
+}
+_AT_ONCE = 2
+_LEASE = 4.0  # seconds that a silent watcher still counts: enough for a reload
+_GRACE = 0.5  # the same for one who has turned to other work: enough for a page to come back to this
 
 
-class Cancelled(BaseException):
-    """Not an Exception, so that no reader mistakes it for a damaged file."""
+class _Queue:
+    """First come, first served, a few at once, and no visitor twice."""
+
+    def __init__(self, waiting: str) -> None:
+        self._waiting = waiting
+        self._line: dict[object, str] = {}  # each ticket's visitor
+        self._inside: set[str] = set()
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def turn(self, visitor: str) -> Iterator[None]:
+        ticket = object()
+        with self._changed:
+            self._line[ticket] = visitor
+            try:
+                while len(self._inside) >= _AT_ONCE or self._next() is not ticket:
+                    progress.report(self._waiting)
+                    self._changed.wait(0.1)
+            finally:
+                del self._line[ticket]
+            self._inside.add(visitor)
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._inside.remove(visitor)
+                self._changed.notify_all()
+
+    def _next(self) -> object:
+        return next((ticket for ticket, visitor in self._line.items() if visitor not in self._inside), None)
 
 
-@dataclass
-class Job:
-    outcome: Future[Any] = field(default_factory=Future)
-    watchers: set[str] = field(default_factory=set)
-    stage: str = "Waiting for other corpora to load"
-    fraction: float = 0.0
+class Job(progress.Monitor):
+    def __init__(self, visitor: str, queues: dict[progress.Work, _Queue]) -> None:
+        self.outcome: futures.Future[Any] = futures.Future()
+        self._visitor, self._queues = visitor, queues
+        self._leases: dict[str, float] = {}  # by watcher: until when the result is wanted
 
-    def leave(self, watcher: str) -> None:
+    def wait(self, watcher: str, seconds: float) -> bool:
+        """Whether the work ends within this time. Waiting is what keeps it going."""
+        self._leases[watcher] = time.monotonic() + seconds + _LEASE
+        return bool(futures.wait([self.outcome], seconds).done)
+
+    def leave(self, watcher: str, after: float = 0.0) -> None:
         """The work stops at its next step, unless someone else still wants it."""
-        self.watchers.discard(watcher)
+        if watcher in self._leases:
+            self._leases[watcher] = min(self._leases[watcher], time.monotonic() + after)
 
-    def _hear(self, stage: str, fraction: float) -> None:
-        if not self.watchers:
-            raise Cancelled
-        self.stage, self.fraction = stage, fraction
+    def is_abandoned(self) -> bool:
+        return max(self._leases.values()) <= time.monotonic()
+
+    def turn(self, work: progress.Work) -> AbstractContextManager[None]:
+        return self._queues[work].turn(self._visitor)
 
 
 class Jobs:
     def __init__(self) -> None:
         self._running: dict[str, Job] = {}
         self._lock = threading.Lock()
-        self._heavy = threading.Semaphore(_HEAVY_AT_ONCE)
+        self._queues = {work: _Queue(waiting) for work, waiting in _WAITING.items()}
 
-    def join(self, key: str, watcher: str, work: Callable[[], Any], *, heavy: bool = False) -> Job:
-        """The job with this key, started if it is not running. Heavy jobs wait their turn."""
+    def join(self, key: str, work: Callable[[], Any], *, watcher: str, visitor: str) -> Job:
+        """The job with this key, started if it is not running. A watcher wants one thing at a time,
+        so this supersedes whatever it was waiting for."""
         with self._lock:
-            job = self._running.get(key)
-            if job is None or not job.watchers:
-                job = self._running[key] = Job(watchers={watcher})
-                threading.Thread(target=self._run, args=(key, job, work, heavy), daemon=True).start()
-            job.watchers.add(watcher)
+            for other in self._running.values():
+                other.leave(watcher, _GRACE)
+            known = self._running.get(key)
+            job = known if known and not known.is_abandoned() else Job(visitor, self._queues)
+            job.wait(watcher, 0)
+            if job is not known:
+                self._running[key] = job
+                threading.Thread(target=self._run, args=(key, job, work), daemon=True).start()
             return job
 
-    def _run(self, key: str, job: Job, work: Callable[[], Any], heavy: bool) -> None:
-        progress.listener.set(job._hear)
+    def run(self, key: str, work: Callable[[], Any], *, visitor: str) -> Any:
+        """Wait for the work to the end."""
+        job = self.join(key, work, watcher=key, visitor=visitor)
+        while not job.wait(key, 1):
+            pass
+        return job.outcome.result()
+
+    def _run(self, key: str, job: Job, work: Callable[[], Any]) -> None:
+        progress.monitor.set(job)
         try:
-            with self._heavy if heavy else nullcontext():
-                progress.report("Working")
-                job.outcome.set_result(work())
+            job.outcome.set_result(work())
         except BaseException as error:
             job.outcome.set_exception(error)
         finally:

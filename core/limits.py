@@ -2,9 +2,8 @@
 
 import os
 
-import psutil
-
 from core.errors import InputError, LimitError
+from core.memory import free_memory
 
 MB = 1_000_000
 DEFAULTS = {
@@ -34,9 +33,9 @@ def enforce(name: str, amount: float, subject: str, what: str) -> None:
         )
 
 
-def require_memory(needed: float, size: float, unit: str) -> None:
-    """Refuse a job on `size` `unit`s that needs `needed` bytes, if the machine lacks them."""
-    free = psutil.virtual_memory().available
+def require_memory(needed: float, size: float, unit: str, free: float | None = None) -> None:
+    """Refuse a job on `size` `unit`s that needs `needed` bytes, if fewer are free, or were when it began."""
+    free = free_memory() if free is None else free
     if needed > free:
         raise LimitError(
             f"{size:,.0f} {unit} need about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are "

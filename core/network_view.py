@@ -148,11 +148,10 @@ def tag_network(analysis: Analysis, length: int, number: int) -> TagNetwork:
 
 def checked_phrase(analysis: Analysis, phrase: str) -> list[int]:
     tokens = analysis.tokens()
-    words, ids = tokens.split(phrase), tokens.encode(phrase)
+    ids = analysis.index().encode(phrase)
     if not 2 <= len(ids) <= LONGEST:
         raise InputError(f"A network needs from 2 to {LONGEST} words, and “{phrase}” has {len(ids)}.")
     if UNKNOWN in ids:
-        raise InputError(
-            f"“{words[ids.index(UNKNOWN)]}” is not a word of this corpus. Check its spelling and capitals."
-        )
+        unknown = next(word for word in tokens.split(phrase) if not tokens.readings(word))
+        raise InputError(f"“{unknown}” is not a word of this corpus. Check its spelling and capitals.")
     return ids

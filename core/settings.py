@@ -229,6 +229,17 @@ def preset_of(settings: Settings) -> str:
     return "paper" if _PRESET_CHANGES["paper"].items() <= settings.values().items() else "phrases"
 
 
+def describe_settings(values: dict[str, Any]) -> str:
+    def shown(name: str, value: Any) -> str:
+        if isinstance(value, tuple):
+            return "none" if not value else ", ".join(value) if len(value) <= 3 else f"{len(value):,} entries"
+        return (
+            ("on" if value else "off") if isinstance(value, bool) else (OPTIONS[name].choices or {}).get(value, value)
+        )
+
+    return "; ".join(f"{OPTIONS[name].label}: {shown(name, value)}" for name, value in values.items())
+
+
 def parse_toml(text: str, name: str) -> dict[str, Any]:
     try:
         return {key.lower().replace("-", "_"): value for key, value in tomllib.loads(text).items()}

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from core.analysis import Analysis
-from core.corpus.tokens import UNKNOWN
+from core.corpus.tokens import BOUNDARY
 from core.expressions.explanation import Contest, hold_contest
-from core.expressions.filtering import known_terms
+from core.expressions.filtering import glossary_keys
 from core.expressions.glue import MEASURES
-from core.settings import LONGEST, OPTIONS
+from core.settings import LONGEST, describe_settings
 
 
 @dataclass(frozen=True)
@@ -29,28 +29,21 @@ class Explanation:
             return ""
         if not self.remedy:
             return "No rule, measure or frequency would let it in."
-        return f"It would be kept with {describe_settings(self.remedy)}."
-
-
-def describe_settings(values: dict[str, Any]) -> str:
-    def shown(name: str, value: Any) -> str:
-        if isinstance(value, tuple):
-            return "none" if not value else ", ".join(value) if len(value) <= 3 else f"{len(value):,} entries"
-        return (
-            ("on" if value else "off") if isinstance(value, bool) else (OPTIONS[name].choices or {}).get(value, value)
-        )
-
-    return "; ".join(f"{OPTIONS[name].label}: {shown(name, value)}" for name, value in values.items())
+        others = {name: value for name, value in self.remedy.items() if name != "glossary"}
+        ways = [f"with {describe_settings(others)}"] if others else []
+        if "glossary" in self.remedy:
+            ways.append("if it were taken out of the glossary")
+        return f"It would be kept {', and '.join(ways)}."
 
 
 def explain(analysis: Analysis, phrase: str) -> Explanation:
     tokens, settings = analysis.tokens(), analysis.settings
-    ids = tokens.encode(phrase)
+    ids = analysis.index().encode(phrase)
     frequency = analysis.index().count(ids)
     if len(ids) < 2:
         return Explanation(phrase, frequency, False, "An expression has at least two words.")
     if not frequency:
-        return Explanation(phrase, 0, False, _absence(analysis, phrase))
+        return Explanation(phrase, 0, False, absence(analysis, phrase))
     if len(ids) > LONGEST:
         return Explanation(
             phrase, frequency, False, f"It has {len(ids)} words, and an expression has at most {LONGEST}."
@@ -64,16 +57,19 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
     wide = analysis.change(remedy)
     contest = hold_contest(wide.index(), ids, settings.scoring.measure)
     if frequency < settings.filtering.min_frequency:
-        times = "once" if frequency == 1 else f"{frequency:,} times"
-        obstacles.append(f"It occurs {times}, and the minimum frequency is {settings.filtering.min_frequency:,}.")
+        obstacles.append(
+            f"It occurs {_times(frequency)}, and the minimum frequency is {settings.filtering.min_frequency:,}."
+        )
         remedy["min_frequency"] = frequency
 
     ranked = wide.ranked()
     (row,) = ranked.rows_of([phrase])
     rule, terms = settings.selection.rule, settings.selection.ranking == "terms"
-    if tuple(tokens.caseless[each] for each in ids) in known_terms(tokens, settings.filtering.glossary):
+    key, glossary = tuple(tokens.caseless[each] for each in ids), settings.filtering.glossary
+    others = tuple(term for term in glossary if key not in glossary_keys(analysis.index(), term))
+    if others != glossary:
         obstacles.append("It is in your glossary of known terms.")
-        remedy["glossary"] = ()
+        remedy["glossary"] = others
     winning: dict[str, Any] | None = {}
     if row < 0 if terms else not contest.won(rule):
         obstacles.append(_not_a_term(wide, ids, frequency) if terms else contest.verdict(rule))
@@ -91,19 +87,39 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
     return Explanation(phrase, frequency, not obstacles, reason, contest, remedy, parts)
 
 
-def _absence(analysis: Analysis, phrase: str) -> str:
-    tokens = analysis.tokens()
-    words = tokens.split(phrase)
-    spelled = [np.flatnonzero(tokens.among([word])).tolist() for word in words]
-    attested: list[list[int]] = [[]]
-    for options in spelled:
-        attested = [[*start, each] for start in attested for each in options if analysis.index().count([*start, each])]
-    if attested:
-        other = tokens.join([tokens.shown[each] for each in max(attested, key=analysis.index().count)])
+def absence(analysis: Analysis, phrase: str) -> str:
+    """Why a phrase has no occurrences."""
+    index, tokens = analysis.index(), analysis.tokens()
+    words, ids = tokens.split(phrase), index.encode(phrase)
+    count, cuts = _across_punctuation(analysis, ids)
+    if count:
+        places = " or ".join(f"“{tokens.shown[ids[cut]]}”" for cut in cuts)
+        return (
+            f"These words stand in this order {_times(count)}, but with punctuation or a line's end after {places}. "
+            "No expression crosses one."
+        )
+    spelled = [[[each] for each in np.flatnonzero(tokens.among([word])).tolist()] for word in words]
+    if attested := index.attested(spelled):
+        other = tokens.join([tokens.shown[each] for each in max(attested, key=index.count)])
         return f"It does not occur with these capitals, but “{other}” does."
-    if unknown := [word for word in words if tokens.id_of(word) == UNKNOWN]:
+    if unknown := [word for word in words if not tokens.readings(word)]:
         return f"It does not occur in the corpus, which has no word “{unknown[0]}”."
-    return "Its words all occur, but never in this order without punctuation between them."
+    return "Its words all occur, but never in this order."
+
+
+def _across_punctuation(analysis: Analysis, ids: list[int]) -> tuple[int, list[int]]:
+    """How often the words follow each other in a document, and after which of them a segment then ends."""
+    tokens = analysis.tokens()
+    places = analysis.index().occurrences(ids[:1])[:, None]
+    for word in ids[1:]:
+        following = places[:, -1] + 1 + (tokens.ids[places[:, -1] + 1] == BOUNDARY)
+        places = np.c_[places, following][tokens.ids[following] == word]
+    places = places[tokens.document_of(places[:, 0]) == tokens.document_of(places[:, -1])]
+    return len(places), np.flatnonzero((np.diff(places) > 1).any(axis=0)).tolist()
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
 
 
 def _not_a_term(analysis: Analysis, ids: list[int], frequency: int) -> str:

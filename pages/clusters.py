@@ -6,7 +6,8 @@ import streamlit as st
 
 from core.clusters.clustering import SILHOUETTE_SAMPLE
 from core.export import charts, export
-from core.export.csv_files import cluster_file, to_csv, to_zip
+from core.export.csv_files import cluster_file, to_csv
+from core.export.downloads import zipped
 from core.export.tables import Results
 from core.glossary import GLOSSARY
 from core.networks.summaries import fewer_clusters
@@ -14,7 +15,8 @@ from pages._ui import controls, text
 from pages._ui.clusters import cluster_names, show_expressions
 from pages._ui.components import Column, chart, download, table
 from pages._ui.phrase import show_phrase
-from pages._ui.visit import current_visit, guarded
+from pages._ui.tab import guarded
+from pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
 text.title("Clusters", GLOSSARY["cluster"])
@@ -23,7 +25,7 @@ with st.sidebar:
     controls.setting(visit, "clusters", "scaling", "threshold")
     with st.expander("More"):
         controls.setting(visit, "min_frequency", "seed")
-analysis, settings, review = visit.analysis, visit.project.settings, visit.review()
+analysis, settings, review = visit.analysis, visit.project.settings, visit.shown_review()
 names = cluster_names(visit, length)
 group, summaries = analysis.group(length), analysis.summaries(length)
 choose = partial(state.__setitem__, "cluster")
@@ -64,20 +66,23 @@ with st.container(border=True):
         download(
             "This cluster (CSV)",
             cluster_file(length, number).split("/")[-1],
-            lambda: to_csv(Results(review).cluster(length, number)),
+            lambda: to_csv(Results(visit.review()).cluster(length, number)),
         )
-        download("All clusters (zip)", "clusters.zip", lambda: to_zip(export(Results(review), "csv")))
+        download(
+            "All clusters (zip)", "clusters.zip", lambda: zipped(export(Results(visit.review()), "csv")), large=True
+        )
         own = review.cluster_names.get((length, number), "")
 
         def rename(name: str) -> None:
-            visit.store.name_cluster(
-                visit.project.id, review.new_name(name.strip(), length, number) if name.strip() else None, own
-            )
+            if name.strip():
+                visit.name_cluster(length, number, name.strip())
+            else:
+                visit.forget_name(own)
 
         controls.controlled(
             st.text_input,
             "Your name for it",
-            "cluster-name",
+            visit.key(f"name-{length}-{number}"),
             own,
             rename,
             placeholder="Give it a name",
@@ -104,8 +109,8 @@ for each in review.homeless_names:
         st.button(
             "Forget this name",
             key=f"forget-{each.name}",
-            on_click=guarded(visit.store.name_cluster),
-            args=(visit.project.id, None, each.name),
+            on_click=guarded(visit.forget_name),
+            args=(each.name,),
         )
 
 with figure_place:  # last, as the curve is the slowest thing on the page

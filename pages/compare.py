@@ -10,10 +10,10 @@ from core.comparison import cluster_shares, compare
 from core.export import charts
 from core.export.csv_files import to_csv
 from core.glossary import GLOSSARY, NO_EXPRESSIONS
+from core.workspace.workspace import OFFER
 from pages._ui import controls, text
 from pages._ui.components import Column, chart, download, page_of, table
 from pages._ui.concordance import show_concordance
-from pages._ui.frame import choose, corpus_choices
 from pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
@@ -30,10 +30,10 @@ with st.sidebar:
 
 def choose_side(side: str) -> Analysis:
     """Both sides are analysed with this project's settings, though each is read in its own way."""
-    key, choices = visit.key(f"side-{side}"), corpus_choices(visit)
+    key, choices = visit.key(f"side-{side}"), visit.workspace.choices(visit.project)
     choices = {visit.project.id: choices[visit.project.id]} | choices
-    project = choose(visit, controls.remembered(st.selectbox, f"Side {side}", key, choices))
-    if state.get(key, "").startswith("offer:"):  # it has just become a project
+    project = visit.workspace.project(controls.remembered(st.selectbox, f"Side {side}", key, choices)) or visit.project
+    if state.get(key, "").startswith(OFFER):  # it has just become a project
         state[key] = project.id
     own = project.settings
     analysis = replace(
@@ -42,7 +42,9 @@ def choose_side(side: str) -> Analysis:
     )
     key = f"{key}-{project.id}-where"
     where = state.get(key, ())
-    controls.subcorpus(visit.wait(("files", project.id), analysis.loaded), where, key, partial(state.__setitem__, key))
+    controls.subcorpus(
+        visit.wait(("files", analysis.key("reading")), analysis.loaded), where, key, partial(state.__setitem__, key)
+    )
     return analysis.change({"where": where})
 
 
@@ -129,7 +131,7 @@ with above:
 text.aside(f"{GLOSSARY['log ratio']} {GLOSSARY['g2']} Click a row for its lines.")
 if (phrase := state.get("compared", "")) in phrases:
     for name, each in zip(names, sides, strict=True):
-        ids = each.tokens().encode(phrase)
+        ids = each.index().encode(phrase)
         if len(positions := each.index().occurrences(ids)):
             text.heading(name)
             show_concordance(each, positions, len(ids), f"side-{name[0]}")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.corpus import tagger
-from core.corpus.languages import language_name, language_names
+from core.corpus.languages import language_code, language_name, language_names
 from core.corpus.samples import catalog
 from core.corpus.tokenizing import has_layer
 from core.errors import InputError
@@ -12,7 +12,7 @@ from core.settings import OPTIONS
 from core.workspace.records import SAMPLE
 from pages._ui import controls, text
 from pages._ui.files import show_files, show_loader
-from pages._ui.visit import current_visit
+from pages._ui.visit import Stopped, current_visit
 
 visit = current_visit()
 settings = visit.project.settings
@@ -21,7 +21,7 @@ text.title(
 )
 show_loader(visit)
 
-text.heading(visit.project.name)
+text.heading(visit.project.label)
 if visit.project.kind == SAMPLE:
     sample = catalog()[visit.project.origin]
     text.aside(f"{sample.description} Source: {sample.credit}. Licence: {sample.licence}.")
@@ -30,30 +30,37 @@ with st.sidebar:
 analysis = visit.analysis
 summary = st.container()
 with summary:
-    loaded = visit.wait("files", analysis.loaded, heavy=analysis.key("reading", "corpus") not in analysis.cache)
+    loaded = visit.wait("files", analysis.loaded)
+    try:
+        chosen = visit.wait("documents", analysis.chosen)
+    except Stopped:
+        raise
+    except InputError:  # it is said below
+        chosen = loaded
 
 # The controls come first: if a setting leaves nothing to analyse, it must still be within reach.
 with st.sidebar:
-    chosen = settings.tagging.language
-    languages = {"auto": f"Detected: {language_name(loaded.language)}"} | language_names()
-    languages.setdefault(chosen, language_name(chosen))
+    language = settings.tagging.language
+    languages = {"auto": f"Detected: {language_name(chosen.language)}"} | language_names()
+    languages.setdefault(language, language_name(language))
     controls.controlled(
         st.selectbox,
         "Language",
         "language",
-        chosen,
+        language,
         lambda code: visit.change({"language": code}),
         options=list(languages),
         format_func=languages.get,
         help="It selects abbreviations, elision and function words.",
     )
+    code = chosen.language if language == "auto" else language_code(language)
     if loaded.names and has_layer(loaded, "lemma") and has_layer(loaded, "tag"):
         text.aside("This corpus brings its own lemmas and tags.")
-    elif settings.tagging.tagger or tagger.installed_model(analysis.language()):
+    elif settings.tagging.tagger or tagger.installed_model(code):
         controls.setting(visit, "tagger")
     else:
         with st.expander(OPTIONS["tagger"].label):
-            text.aside(tagger.how_to_install(analysis.language()))
+            text.aside(tagger.how_to_install(code))
 if loaded.names:
     with st.expander("Subcorpus", expanded=bool(settings.subcorpus.where)):
         controls.subcorpus(
@@ -78,10 +85,10 @@ with summary:
         st.metric("Language", language_name(tokens.language))
     if tokens.mode == "unspaced":
         text.notice(CHARACTERS_AS_UNITS)
-    if skipped := sum(entry["skipped"] for entry in loaded.report):
+    if skipped := sum(entry["skipped"] for entry in corpus.report):
         text.notice(f"{text.count(skipped, 'file')} skipped. The table below says why.", "problem")
 with files:
-    row = show_files(visit, loaded, corpus.words_by_file(tokens.document_sizes))
+    row = show_files(visit, corpus, corpus.words_by_file(tokens.document_sizes))
 with preview:
     document = int(next(iter((corpus.files == row).nonzero()[0]), 0))
     text.heading("How the text was divided")

@@ -1,70 +1,72 @@
 """Taking the work away: tables, a termbase, a report, the settings and a link."""
 
+from functools import partial
 from urllib.parse import urljoin
 
 import streamlit as st
 
 from core.comparison import compare
+from core.corpus.samples import PREFIX
 from core.corpus.word_lists import list_text
-from core.export import export, report
-from core.export.csv_files import to_zip
+from core.export import export, report, write
+from core.export.downloads import first_file, zipped
 from core.export.methods import methods_paragraph
 from core.export.tables import Results
+from core.export.tbx import NO_TERMS
 from core.settings import parse_toml
 from core.workspace.links import link_query
-from pages._ui import text
+from core.workspace.records import ACCEPTED, SAMPLE
+from pages._ui import text, verdicts
 from pages._ui.components import download
 from pages._ui.controls import listing_controls
-from pages._ui.visit import current_visit, guarded
+from pages._ui.uploads import Sent, uploader
+from pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
 text.title("Export", "Every file holds all the rows under the filter below, and its name says which filter that was.")
 visit.expressions()
 analysis, settings = visit.analysis, visit.project.settings
 listing = listing_controls(visit, "export", "Only expressions that contain…")
-results = Results(visit.review(), listing)
-added = len(results.added)
-text.body(
-    f"{text.count(len(results.rows), 'expression')} ({listing.describe()})"
-    + f", and {added:,} that you added." * bool(added)
-)
+results = Results(visit.shown_review(), listing)
+text.body(f"{results.summary()} ({listing.describe()}).")
+verdicts.show_conflicts(results.review)
 compared = state.get(visit.key("comparison"))
+compared = compared if compared and all(side.source.exists() for side in compared[:2]) else None
 
 
-def make_report() -> bytes:
-    comparison = (compare(*compared[:2]), compared[2], compared[3]) if compared else None
-    return next(report.write(results, comparison))[1]
+def make(format: str) -> bytes:
+    """From the project as it is when the button is pressed: this tab may have stood open for long."""
+    current = Results(visit.now().review(), listing)
+    if format == "csv":
+        return zipped(export(current, format))
+    if format == "html":
+        return first_file(
+            report.write(current, (compare(*compared[:2]), compared[2], compared[3]) if compared else None)
+        )
+    return first_file(write(current, format))
 
 
+terms, absent = len(results.attested_terms), len(results.terms) - len(results.attested_terms)
+which = "that you accepted" if len(results.review.rows(ACCEPTED)) else "that you have not rejected"
+termbase = f"The {text.count(terms, 'term')} {which}, with a context and its source." if terms else NO_TERMS
+if absent:
+    termbase += f" It leaves out {absent:,} with no occurrence in this corpus."
 offers = [
-    (
-        "Excel workbook",
-        "xlsx",
-        lambda: next(export(results, "xlsx"))[1],
-        "All expressions, and a sheet for each cluster.",
-    ),
-    (
-        "CSV tables",
-        "zip",
-        lambda: to_zip(export(results, "csv")),
-        "All expressions, and a table with features for each cluster.",
-    ),
-    (
-        "Termbase (TBX)",
-        "tbx",
-        lambda: next(export(results, "tbx"))[1],
-        "With a context and its source. Only accepted terms, if you reviewed any.",
-    ),
+    ("Excel workbook", "xlsx", "xlsx", "All expressions, and a sheet for each cluster."),
+    ("CSV tables", "csv", "zip", "All expressions, and a table with features for each cluster."),
+    ("Termbase (TBX)", "tbx", "tbx", termbase),
     (
         "Report (HTML)",
         "html",
-        make_report,
-        "Figures, networks and methods" + (", with your last comparison." if compared else "."),
+        "html",
+        f"Figures, networks and methods{', with your last comparison' if compared else ''}.",
     ),
 ]
-for column, (label, suffix, make, about) in zip(st.columns(4, border=True), offers, strict=True):
+for column, (label, format, suffix, about) in zip(st.columns(4, border=True), offers, strict=True):
     with column:
-        download(label, listing.file_name(suffix), make, type="primary", width="stretch")
+        empty = format == "tbx" and not terms
+        name = listing.file_name(suffix)
+        download(label, name, partial(make, format), large=True, type="primary", width="stretch", disabled=empty)
         text.aside(about)
 
 text.heading("Methods paragraph")
@@ -73,14 +75,15 @@ st.code(methods_paragraph(analysis), language=None, wrap_lines=True)
 left, right = st.columns(2, border=True)
 with left:
     text.heading("Settings")
-    text.aside("To repeat this run: phraseweave analyze CORPUS --settings settings.toml --out results")
-    download("Download the settings", "settings.toml", settings.to_toml().encode)
+    corpus = PREFIX + visit.project.origin if visit.project.kind == SAMPLE else "CORPUS"
+    text.aside(f"To repeat this run: phraseweave analyze {corpus} --settings settings.toml --out results")
+    download("Download the settings", "settings.toml", lambda: visit.now().project.settings.to_toml().encode())
 
-    def load() -> None:
-        if file := state["settings-file"]:
-            visit.change(parse_toml(list_text(file.getvalue(), file.name), file.name))
+    def load(sent: Sent) -> None:
+        ((file, data),) = sent
+        visit.change(parse_toml(list_text(data, file), file))
 
-    st.file_uploader("Or use a settings file here", key="settings-file", on_change=guarded(load), max_upload_size=5)
+    uploader("Or use a settings file here", "settings-file", load, max_upload_size=5)
 with right:
     text.heading("Link to share")
     offer = visit.workspace.library.offer_of(visit.project)

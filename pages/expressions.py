@@ -4,18 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from core.export.csv_files import to_csv
 from core.export.tables import Results
 from core.expressions.explanation import figure
 from core.glossary import GLOSSARY, NO_EXPRESSIONS
-from core.workspace.records import ACCEPTED, REJECTED
-from pages._ui import text, tuning
-from pages._ui.components import Column, download, page_of, table
+from pages._ui import text, tuning, verdicts
+from pages._ui.components import Column, page_of, table
 from pages._ui.controls import listing_controls
 from pages._ui.phrase import show_phrase
-from pages._ui.visit import current_visit, guarded
+from pages._ui.visit import current_visit
 
-MOST_IN_BULK = 10_000
 visit, state = current_visit(), st.session_state
 text.title(
     "Expressions",
@@ -23,35 +20,27 @@ text.title(
     "which of their words predict which. Click an expression to see it in use, or look up any phrase.",
 )
 tuning.extraction_controls(visit)
-expressions, review = visit.expressions(), visit.review()
+expressions, review = visit.expressions(), visit.shown_review()
 last_change = st.container()
 
 listing = listing_controls(visit, "list", "Search the list, or look up any phrase")
 search, order = listing.search, (listing.sort, listing.descending)
-rows = listing.rows(review)
+results = Results(review, listing)
+basis, decide = verdicts.steady(visit, listing)
+rows = results.rows if basis is review else listing.rows(basis)
 
 left, right = st.columns([5, 2])
 with left:
     above, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    verdicts.show_conflicts(review)
 with below:
     page = rows[page_of("list", len(rows), (listing, visit.analysis.key("filtering")))]
-    text.aside(text.count(len(rows), "expression"))
-    with st.popover("All these", disabled=not len(rows)):
-        text.aside(f"{text.count(len(rows), 'expression')}: {listing.describe()}.")
-        download("Download as CSV", listing.file_name("csv"), lambda: to_csv(Results(review, listing).expressions()))
-        note = st.text_input("Note for all of them", placeholder="Optional") or None
-        for label, verdict in {"Accept all": ACCEPTED, "Reject all": REJECTED, "Only add the note": None}.items():
-            decide = partial(visit.decide, verdict=verdict, note=note)
-            st.button(
-                label,
-                disabled=len(rows) > MOST_IN_BULK,
-                on_click=guarded(lambda decide=decide: decide(expressions.take(rows).texts.to_pylist())),
-            )
-        if len(rows) > MOST_IN_BULK:
-            text.aside(f"Narrow the list to {MOST_IN_BULK:,} or fewer to decide on them together.")
+    text.aside(results.summary())
+    with st.popover("All these", disabled=not len(results.rows)):
+        verdicts.show_bulk_actions(visit, results)
 
-shown = expressions.take(page)
-texts, terms = shown.texts.to_pylist(), visit.project.settings.selection.ranking == "terms"
+shown = basis.table(page).to_pylist()
+texts, terms = [each["expression"] for each in shown], visit.project.settings.selection.ranking == "terms"
 typed = search if "*" not in search and len(visit.analysis.tokens().split(search)) > 1 else ""
 phrase = state.get(visit.key("phrase")) or typed or next(iter(texts), search)
 columns = [
@@ -64,16 +53,22 @@ columns = [
     Column("Review", "verdict"),
 ]
 cells = [
-    [each, f"{shown.frequency[at]:,}", f"{shown.documents[at]:,}", figure(shown.glue[at]), f"{shown.score[at]:.1f}"]
-    + ["yes" if shown.local_maximum[at] else "no"] * terms
-    + [review.verdict_of(row)]
-    for at, (each, row) in enumerate(zip(texts, page, strict=True))
+    [
+        each["expression"],
+        f"{each['frequency']:,}",
+        f"{each['documents']:,}",
+        None if each["glue"] is None else figure(each["glue"]),
+        None if each["score"] is None else f"{each['score']:.1f}",
+        *([{True: "yes", False: "no"}.get(each["local_maximum"])] if terms else []),
+        verdicts.cell(review.ruling_on(each["expression"])),
+    ]
+    for each in shown
 ]
 with above:
-    if not len(expressions):
+    if not len(expressions) and not len(rows):
         text.notice(NO_EXPRESSIONS)
     elif not len(rows):
-        text.notice("Nothing in the list matches. Try fewer letters, any length or any decision.")
+        text.notice("Nothing in the list matches. Try fewer letters, any length or the whole list.")
     else:
         table(
             "expressions",
@@ -88,7 +83,7 @@ with above:
             on_sort=lambda column: state.update(
                 {"list-order": (column, not order[1] if column == order[0] else column != "expression")}
             ),
-            on_verdict=lambda each, verdict: visit.decide([each], verdict=verdict),
+            on_verdict=decide,
         )
 if phrase:
     show_phrase(visit, phrase)

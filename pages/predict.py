@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from core.errors import InputError
 from core.networks.completion import CODES, Predictor
 from core.networks.frames import fill_frame, shared_frames
 from pages._ui import controls, text
@@ -43,7 +44,12 @@ def open_slots() -> None:
             if frames
             else "No two expressions differ in just one inner word."
         )
-    filled = fill_frame(analysis.index(), frame)
+    try:
+        filled = fill_frame(analysis.index(), frame)
+    except InputError as error:  # a slip in typing, which only typing mends
+        with left:
+            text.notice(str(error))
+        return
     chosen = state.get("filling", (None, None))
     chosen = chosen[1] if chosen[0] == (analysis.key("units"), frame) else None
     with left:

@@ -1,18 +1,22 @@
-"""Saved projects: open, rename, delete, and move between machines."""
+"""Saved projects: open, rename, delete, share decisions, and move between machines."""
 
 from datetime import datetime
 from functools import partial
 
 import streamlit as st
 
+from core.workspace.editor import Editor
 from core.workspace.project_file import SUFFIX
-from pages._ui import text
+from core.workspace.workspace import file_stem
+from pages._ui import recovery, text
 from pages._ui.components import Column, download, page_of, table
 from pages._ui.controls import controlled
-from pages._ui.visit import current_visit, guarded
+from pages._ui.tab import guarded
+from pages._ui.uploads import uploader
+from pages._ui.visit import current_visit
 
-visit, state = current_visit(), st.session_state
-workspace = visit.workspace
+visit = current_visit()
+workspace, state = visit.workspace, visit.tab.page_state
 text.title("Projects", "A project is a corpus with your settings and decisions. It saves itself as you work.")
 text.aside(
     "You are the owner of this Phraseweave, so you can also recover the projects of other browsers."
@@ -21,7 +25,8 @@ text.aside(
     "the link in the terminal opens everything on this machine."
 )
 projects = {each.id: each for each in [*workspace.projects(), *workspace.others_projects()]}
-project = projects.get(state.get("listed-project", ""), visit.project)
+project = projects.get(state.get("listed", ""), visit.project)
+editor, is_open = Editor(workspace, project), project.id == visit.project.id
 above = st.container()
 page = list(projects.values())[page_of("projects", len(projects), None)]
 columns = [
@@ -32,8 +37,8 @@ columns = [
 ]
 rows = [
     [
-        each.name + " (open)" * (each.id == visit.project.id),
-        each.kind + f", {each.size / 1e6:,.1f} MB" * bool(each.size),
+        f"{each.label} (open)" if each.id == visit.project.id else each.label,
+        f"{each.kind}, {each.size / 1e6:,.1f} MB" if each.size else each.kind,
         f"{datetime.fromtimestamp(each.opened):%d %b %Y, %H:%M}",
         "your workspace" if each.workspace == workspace.id else f"browser {each.workspace[:4]}",
     ]
@@ -46,31 +51,77 @@ with above:
         rows,
         ids=[each.id for each in page],
         selected=project.id,
-        height=360,
-        on_select=partial(state.__setitem__, "listed-project"),
+        height=300,
+        on_select=lambda id: state.update(listed=id, deleting=None),
     )
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    controlled(
-        st.text_input,
-        "Name",
-        "project-name",
-        project.name,
-        lambda name: visit.store.rename(project.id, name.strip() or project.name),
-    )
-    st.button(
-        "Open", type="primary", on_click=guarded(visit.open), args=(project,), disabled=project.id == visit.project.id
-    )
-    download("Download project file", f"project{SUFFIX}", partial(workspace.export_project, project))
-    with st.popover("Delete", key=f"delete-{project.id}"):
-        text.body(f"Delete “{project.name}” with its settings and decisions? This cannot be undone.")
-        st.button("Delete for good", on_click=guarded(workspace.delete), args=(project,))
+
+def delete() -> None:
+    if is_open:
+        visit.tab.project = ""
+    workspace.delete(project)
 
 
-def load() -> None:
-    if file := state[visit.key("project-file")]:
-        visit.open(workspace.import_project(file.getvalue(), file.name))
-        state.pop("listed-project", None)
+def copy_decisions() -> None:
+    if other := projects.get(st.session_state[f"copy-from-{project.id}"]):
+        state["copied"] = text.count(editor.copy_decisions(other), "decision")
 
 
-st.file_uploader("Open a project file from another machine", key=visit.key("project-file"), on_change=guarded(load))
+# Every key names its project, so that a late click cannot reach another that is drawn in its place.
+with st.container(border=True):
+    text.heading(workspace.label(project))
+    has_corpus = workspace.has_corpus(project)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controlled(
+            st.text_input,
+            "Name",
+            f"name-{project.id}",
+            project.name,
+            lambda name: workspace.store.rename(project, name.strip() or project.name),
+        )
+        st.button(
+            "Open",
+            f"open-{project.id}",
+            type="primary",
+            on_click=guarded(visit.open),
+            args=(project,),
+            disabled=is_open,
+        )
+        download(
+            "Download project file" if has_corpus else "Download project file, without its corpus",
+            file_stem(project) + SUFFIX,
+            partial(workspace.export_project, project),
+            large=True,
+            key=f"file-{project.id}",
+        )
+        recovery.download_decisions(editor)
+        st.button("Delete", f"delete-{project.id}", on_click=state.__setitem__, args=("deleting", project.id))
+    if state.get("deleting") == project.id:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            decisions = text.count(len(editor.decisions()), "decision")
+            text.notice(f"Delete “{workspace.label(project)}” with its {decisions}? This cannot be undone.", "problem")
+            st.button("Keep it", on_click=state.pop, args=("deleting", None))
+            st.button("Delete for good", f"confirm-{project.id}", on_click=guarded(delete))
+    if not has_corpus:
+        text.notice("Its corpus is not where it was. Its decisions are safe.")
+        recovery.show_relinking(editor)
+    if others := {id: workspace.label(each) for id, each in projects.items() if id != project.id}:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            other = st.selectbox(
+                "Copy decisions into it from",
+                sorted(others, key=others.__getitem__),
+                None,
+                others.__getitem__,
+                f"copy-from-{project.id}",
+                help="Verdicts and notes that this project already has stay as they are.",
+                placeholder="Choose another project",
+            )
+            st.button("Copy decisions", f"copy-{project.id}", on_click=guarded(copy_decisions), disabled=not other)
+    if copied := state.pop("copied", None):
+        text.notice(f"Copied {copied}. Those that it already had stay as they were.", "good")
+
+uploader(
+    "Open a project file from another machine",
+    "project-file",
+    lambda sent: visit.open(workspace.import_project(sent[0][1], sent[0][0])),
+)

@@ -8,10 +8,11 @@ from core.expressions import concordance
 from core.glossary import NO_EXPRESSIONS
 from core.workspace.listing import Listing
 from core.workspace.records import ACCEPTED, REJECTED
-from pages._ui import controls, text
+from pages._ui import controls, text, verdicts
 from pages._ui.components import Column, page_of, table
 from pages._ui.phrase import show_phrase
-from pages._ui.visit import current_visit, guarded
+from pages._ui.tab import guarded
+from pages._ui.visit import current_visit
 
 BATCH = 10
 MODES = {"learned": "Most promising", "random": "Random sample", "decided": "My decisions"}
@@ -28,22 +29,22 @@ text.title(
 with st.sidebar:
     controls.preset(visit)
     controls.setting(visit, "min_frequency")
-expressions, review, analysis = visit.expressions(), visit.review(), visit.analysis
-with st.sidebar:
-    verdicts = [each.verdict for each in review.decisions]
-    with st.container(horizontal=True):
-        st.metric("Accepted", f"{verdicts.count(ACCEPTED):,}")
-        st.metric("Rejected", f"{verdicts.count(REJECTED):,}")
+expressions, review, analysis = visit.expressions(), visit.shown_review(), visit.analysis
+with st.sidebar, st.container(horizontal=True):
+    st.metric("Accepted", f"{len(review.rows(ACCEPTED)):,}")
+    st.metric("Rejected", f"{len(review.rows(REJECTED)):,}")
 
 with st.container(horizontal=True, vertical_alignment="center"):
     mode = controls.remembered(controls.buttons, "Review", "review-mode", MODES, label_visibility="collapsed")
     text.aside(HINTS[mode])
 above, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
 chosen = visit.key("reviewed-phrase")
+basis, decide = verdicts.steady(visit, mode)
 
 if mode == "decided":
     with below:
-        phrases = [each.phrase for each in review.decisions[::-1][page_of("decided", len(verdicts), None)]]
+        latest = list(basis.rulings)[::-1][page_of("decided", len(basis.rulings), None)]
+    phrases = basis.table(latest)["expression"].to_pylist()
 else:
     # A batch stays put while it is being decided, so that no click lands on a row that has moved.
     about = (visit.project.id, analysis.key("filtering"), mode)
@@ -51,22 +52,21 @@ else:
         rows = Listing(status="undecided", sort=mode).rows(review)[:BATCH]
         state.batch = (about, expressions.take(rows).texts.to_pylist())
     phrases = state.batch[1]
-    undecided = [each for each in phrases if not review.decision_on(each).verdict]
+    undecided = [each for each in phrases if not review.ruling_on(each).verdict]
     with below:
-        st.button("Next batch", type="primary", on_click=lambda: state.pop("batch"), disabled=not phrases)
+        st.button("Next batch", type="primary", on_click=lambda: state.pop("batch", None), disabled=not phrases)
         for label, verdict in {"Accept the rest": ACCEPTED, "Reject the rest": REJECTED}.items():
-            st.button(
-                label, on_click=guarded(partial(visit.decide, undecided, verdict=verdict)), disabled=not undecided
-            )
+            rest = partial(visit.decide, undecided, verdict=verdict, overwrite=False)
+            st.button(label, f"{label}-{hash(tuple(phrases))}", on_click=guarded(rest), disabled=not undecided)
 
 cells = []
 for phrase, row in zip(phrases, expressions.rows_of(phrases), strict=True):
-    ids, decision = analysis.tokens().encode(phrase), review.decision_on(phrase)
+    ids, ruling = analysis.index().encode(phrase), review.ruling_on(phrase)
     found = analysis.index().occurrences(ids)
     lines = concordance.lines(analysis.corpus(), analysis.tokens(), found[len(found) // 2 :][:1], len(ids))
     example = "".join(f"…{line.left[-30:]}{line.keyword}{line.right}" for line in lines)
-    remark = "Not in the current list. " * bool(row < 0) + decision.note if mode == "decided" else example
-    cells.append([decision.verdict, phrase, f"{len(found):,}", remark])
+    note = ruling.note if row >= 0 else f"These settings leave it out. {ruling.note}"
+    cells.append([verdicts.cell(ruling), phrase, f"{len(found):,}", note if mode == "decided" else example])
 with above:
     if not phrases:
         nothing = (
@@ -89,8 +89,9 @@ with above:
             height=420,
             details="phrase",
             on_select=partial(state.__setitem__, chosen),
-            on_verdict=lambda each, verdict: visit.decide([each], verdict=verdict),
+            on_verdict=decide,
         )
+verdicts.show_conflicts(review)
 if mode == "random" and (estimate := review.precision()):
     text.notice(
         f"You accepted {estimate.accepted:,} of {estimate.reviewed:,} drawn at random. Estimated precision of the "

@@ -55,7 +55,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _add_corpus_arguments(command: argparse.ArgumentParser) -> None:
-    command.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, a folder or a zip")
+    command.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, a folder, a zip or sample:NAME")
     group = command.add_argument_group("settings", "A flag beats the settings file, which beats the preset.")
     group.add_argument("--preset", type=str.lower, choices=PRESETS, default="phrases")
     group.add_argument("--settings", type=Path, metavar="FILE", help="a settings.toml")

@@ -3,37 +3,42 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from core import progress
 from core.analysis import Analysis
-from core.corpus.sources import from_paths
+from core.corpus.samples import from_arguments
 from core.corpus.word_lists import LIST_PARSERS, list_text
 from core.errors import InputError
 from core.export import export
-from core.export.csv_files import CLUSTER_FILES
+from core.export.folder import ResultsFolder
 from core.export.tables import Results
+from core.export.tbx import NO_TERMS
 from core.glossary import CHARACTERS_AS_UNITS, NO_EXPRESSIONS
 from core.network_view import phrase_view
 from core.networks.structure import Family, learn_families
 from core.networks.summaries import factorisation, fewer_clusters
 from core.settings import OPTIONS, PRESETS, Settings, parse_toml
-from core.why import explain
+from core.why import absence, explain
 from core.workspace.review import Review
 
 
 def run(options: Namespace) -> None:
-    analysis = Analysis(from_paths(options.paths, leaving_out=_own_output(options)), _settings(options))
-    progress.listener.set(_announcer())
+    analysis = Analysis(from_arguments(options.paths), _settings(options))
+    if options.command == "analyze":
+        if any(path.resolve() == options.out.resolve() for path in options.paths):
+            raise InputError(f"{options.out} is the corpus itself. Choose another folder for --out.")
+        folder = ResultsFolder(options.out, options.format or ["csv"], analysis.settings)
+        folder.replaceable()  # a refusal comes before the work
+    progress.monitor.set(_Announcer())
     for entry in analysis.corpus().report:
         if entry["note"]:
             _say(f"{'Skipped ' * entry['skipped']}{entry['file']}: {entry['note']}")
     if analysis.tokens().mode == "unspaced":
         _say(CHARACTERS_AS_UNITS)
     if options.command == "analyze":
-        _analyze(analysis, options.out, options.format or ["csv"])
+        _analyze(analysis, folder)
         return
     answer = _explanation if options.command == "explain" else _network
     answers = [answer(analysis, phrase) for phrase in options.phrase]
@@ -41,15 +46,6 @@ def run(options: Namespace) -> None:
         print(json.dumps([data for data, _ in answers], ensure_ascii=False, indent=2))
     else:
         print("\n\n".join("\n  ".join([data["phrase"], *filter(None, lines)]) for data, lines in answers))
-
-
-def _own_output(options: Namespace) -> Path | None:
-    """An earlier run's results are not corpus text, even if they lie in the corpus's folder."""
-    if options.command != "analyze":
-        return None
-    if any(path.resolve() == options.out.resolve() for path in options.paths):
-        raise InputError(f"{options.out} is the corpus itself. Choose another folder for --out.")
-    return options.out
 
 
 def _settings(options: Namespace) -> Settings:
@@ -70,25 +66,23 @@ def _say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def _announcer() -> Callable[[str, float], None]:
-    said = set()
+class _Announcer(progress.Monitor):
+    def __init__(self) -> None:
+        self._said: set[str] = set()
 
-    def announce(stage: str, _: float) -> None:
-        if stage not in said:
-            said.add(stage)
+    def hear(self, stage: str, fraction: float) -> None:
+        if stage not in self._said:
+            self._said.add(stage)
             _say(f"{stage}…")
 
-    return announce
 
-
-def _analyze(analysis: Analysis, folder: Path, formats: list[str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    analysis.finish()  # before anything of an earlier run is touched
-    for stale in folder.glob(CLUSTER_FILES) if "csv" in formats else ():
-        stale.unlink()  # an earlier run may have had more clusters
-    for name, data in export(Results(Review(analysis)), *formats):
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(data)
+def _analyze(analysis: Analysis, folder: ResultsFolder) -> None:
+    analysis.finish()
+    results = Results(Review(analysis))
+    if staying := folder.write(export(results, *folder.formats)):
+        _say(f"Files of an earlier run in other formats were left as they were, such as {staying[-1]}.")
+    if "tbx" in folder.formats and not len(results.attested_terms):
+        _say(NO_TERMS)
     for length in analysis.lengths():
         if reason := fewer_clusters(analysis.group(length), analysis.settings.clustering.clusters):
             _say(reason)
@@ -96,7 +90,8 @@ def _analyze(analysis: Analysis, folder: Path, formats: list[str]) -> None:
         _say(NO_EXPRESSIONS)
     tokens = analysis.tokens()
     _say(
-        f"Wrote {len(analysis.expressions()):,} expressions from {tokens.size:,} words ({tokens.language}) to {folder}."
+        f"Wrote {len(analysis.expressions()):,} expressions from {tokens.size:,} words ({tokens.language}) "
+        f"to {folder.path}."
     )
 
 
@@ -125,11 +120,13 @@ def _explanation(analysis: Analysis, phrase: str) -> tuple[dict[str, Any], list[
 
 
 def _network(analysis: Analysis, phrase: str) -> tuple[dict[str, Any], list[str]]:
-    words = analysis.tokens().split(phrase)
     try:
         view = phrase_view(analysis, phrase)
     except InputError as error:  # the other phrases still get their answers
         return {"phrase": phrase, "frequency": 0, "positions": [], "backward": [], "reason": str(error)}, [str(error)]
+
+    tokens = analysis.tokens()
+    words = [tokens.shown[word] for word in view.phrase] if tokens.lemmas else tokens.split(phrase)
 
     def positions(families: list[Family]) -> list[dict[str, Any]]:
         return [
@@ -151,5 +148,6 @@ def _network(analysis: Analysis, phrase: str) -> tuple[dict[str, Any], list[str]
         "positions": positions(passes["forward"]),
         "backward": positions(passes["backward"]),
     }
+    occurs = f"It occurs {frequency:,} times." if frequency else absence(analysis, phrase)
     formulas = [f"{direction.capitalize()}: {factorisation(view.parents(direction))}" for direction in passes]
-    return data, [f"It occurs {frequency:,} times.", *formulas, *view.sentences()]
+    return data, [occurs, *formulas, *view.sentences()]

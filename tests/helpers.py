@@ -7,6 +7,8 @@ from hypothesis import strategies
 from core.analysis import Analysis
 from core.corpus.samples import sample_source
 from core.corpus.sources import from_bytes
+from core.export import export
+from core.workspace.listing import Listing
 
 # Few words, so that repeats and ties are common.
 corpora = strategies.lists(
@@ -45,7 +47,7 @@ def found(analysis):
 
 
 def count(analysis, phrase):
-    return analysis.index().count(analysis.tokens().encode(phrase))
+    return analysis.index().count(analysis.index().encode(phrase))
 
 
 def zipped(files):
@@ -58,3 +60,23 @@ def zipped(files):
 
 def csv_rows(data):
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+def exported(results, *formats):
+    return {name: b"".join(parts) for name, parts in export(results, *formats)}
+
+
+def listed(review, **filters):
+    return review.table(Listing(**filters).rows(review))["expression"].to_pylist()
+
+
+def conllu(*sentences):
+    """Each is a string of form/lemma pairs."""
+    rows = (
+        "".join(
+            f"{number}\t{word.replace('/', chr(9))}\tX\t_\t_\t0\tdep\t_\t_\n"
+            for number, word in enumerate(each.split(), 1)
+        )
+        for each in sentences
+    )
+    return "\n".join(rows) + "\n"

@@ -5,10 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core import progress
 from core.cache import MemoryCache
 from core.disk_cache import DiskCache
-from core.jobs import Cancelled, Jobs
 from tests.helpers import found, harbour
 
 
@@ -47,7 +45,7 @@ def test_results_come_back_from_disk_and_damage_is_rebuilt(tmp_path):
 
     first = fresh()
     expected = found(first)
-    first.disk.forget("another source")  # waits for the writing
+    first.disk.sweep(lambda source: True)  # waits for the writing
     unreadable = replace(fresh().source, files=lambda: pytest.fail("the corpus was read again"))
     reopened = replace(fresh(), source=unreadable)
     assert found(reopened) == expected
@@ -63,30 +61,5 @@ def test_results_come_back_from_disk_and_damage_is_rebuilt(tmp_path):
 def test_the_disk_is_bounded(tmp_path):
     disk = DiskCache(tmp_path, 9000)
     found(replace(harbour(), disk=disk))
-    disk.forget("another source")
+    disk.sweep(lambda source: True)
     assert 0 < sum(file.stat().st_size for file in tmp_path.rglob("*") if file.is_file()) <= 9000
-
-
-def test_a_job_is_shared_and_stops_when_its_last_watcher_leaves():
-    def work():
-        for _ in range(2000):
-            progress.report("Counting", 0.5)
-            threading.Event().wait(0.005)
-
-    jobs = Jobs()
-    job = jobs.join("key", "one", work)
-    assert jobs.join("key", "two", work) is job
-    job.leave("one")
-    with pytest.raises(TimeoutError):
-        job.outcome.result(0.1)
-    job.leave("two")
-    assert isinstance(job.outcome.exception(5), Cancelled)
-
-
-def test_heavy_jobs_queue_and_light_ones_pass():
-    jobs, release, started = Jobs(), threading.Event(), threading.Semaphore(0)
-    heavy = [jobs.join(key, "one", lambda: started.release() or release.wait(), heavy=True) for key in "abc"]
-    assert [started.acquire(timeout=wait) for wait in (5, 5, 0.1)] == [True, True, False]
-    assert jobs.join("light", "two", lambda: 7).outcome.result(5) == 7
-    release.set()
-    assert all(job.outcome.result(5) for job in heavy)

@@ -1,12 +1,15 @@
 import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from core.corpus.samples import FOLDER
+from core.corpus.samples import FOLDER, sample_source
 from core.export import FORMATS
 from core.settings import OPTIONS
 from phraseweave.cli import build_parser, main
@@ -144,3 +147,94 @@ def test_the_documented_commands_run(tmp_path, monkeypatch, capsys):
 def test_every_setting_is_documented():
     manual = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
     assert [name for name in OPTIONS if f"`--{name.replace('_', '-')}" not in manual] == []
+
+
+def analyze(out, *arguments):
+    return main(["analyze", HARBOUR, "--out", str(out), *arguments])
+
+
+def test_a_run_replaces_only_an_earlier_runs_files(tmp_path):
+    analyze(tmp_path, "--format=csv", "--format=tbx")
+    notes = tmp_path / "clusters/length-2_cluster-01 notes.csv"
+    notes.write_text("mine")
+    assert analyze(tmp_path, "--clusters=2") == 0
+    assert notes.read_text() == "mine"
+    assert len(list(tmp_path.glob("clusters/length-2*"))) == 3
+    assert analyze(tmp_path, "--format=tbx", "--min-frequency=3") == 0
+
+
+@pytest.mark.parametrize("earlier", [False, True])
+@pytest.mark.parametrize("name", ["expressions.csv", "settings.toml", "clusters/length-2_cluster-09.csv"])
+def test_a_file_that_the_user_wrote_or_edited_is_not_overwritten(name, earlier, tmp_path, capsys):
+    if earlier:
+        analyze(tmp_path)
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    before = contents(tmp_path)
+    assert analyze(tmp_path, "--clusters=2") == 1
+    assert name in capsys.readouterr().err
+    assert contents(tmp_path) == before
+
+
+def test_edited_settings_replay_in_their_own_folder(tmp_path):
+    analyze(tmp_path)
+    (tmp_path / "settings.toml").write_text("clusters = 2  # fewer\n")
+    assert analyze(tmp_path, "--settings", str(tmp_path / "settings.toml")) == 0
+    assert (tmp_path / "settings.toml").read_text() == "clusters = 2  # fewer\n"
+    assert len(list(tmp_path.glob("clusters/length-2*"))) == 2
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt(), PermissionError(13, "It is open in Excel")])
+@pytest.mark.parametrize(("action", "step"), [("open", 30), ("rename", 1), ("rename", 9), ("rename", 24)])
+def test_an_interrupted_run_leaves_the_earlier_one_whole(action, step, error, tmp_path, monkeypatch):
+    analyze(tmp_path)
+    before, real, calls = contents(tmp_path), getattr(Path, action), []
+
+    def interrupted(*arguments, **options):
+        calls.append(1)
+        if len(calls) == step:
+            raise error
+        return real(*arguments, **options)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, action, interrupted)
+        assert analyze(tmp_path, "--clusters=2", "--rule=relaxed") != 0
+    assert contents(tmp_path) == before
+
+
+def test_texts_in_the_output_folder_are_read(tmp_path, capsys):
+    (tmp_path / "more").mkdir()
+    for name in ("a.txt", "more/b.txt"):
+        (tmp_path / name).write_text(f"sea gate. {name}")
+    for _ in range(2):
+        main(["analyze", str(tmp_path), "--out", str(tmp_path / "more")])
+        assert [row["expression"] for row in csv_rows((tmp_path / "more/expressions.csv").read_bytes())] == ["sea gate"]
+    assert "Skipped more/: 4 of its files are the results of an earlier run" in capsys.readouterr().err
+
+
+def test_the_sample_replays_with_its_fields(capsys):
+    assert main(["explain", "sample:state-of-the-union", "--where=year=1790", "--phrase=United States", "--json"]) == 0
+    texts = [file.read().decode() for file in sample_source("state-of-the-union").files() if "1790" in file.name]
+    assert json.loads(capsys.readouterr().out)[0]["frequency"] == sum(each.count("United States") for each in texts) > 0
+    assert main(["explain", "sample:harbor", "--phrase=a b"]) == 1
+    assert "The samples are: state-of-the-union" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "caching._CacheLocator.ensure_cache_path = fail",  # no folder can be written to
+        "caching.IndexDataCacheFile.save = fail",  # the disk is full
+    ],
+)
+def test_kernels_run_where_they_cannot_be_saved(fault, tmp_path):
+    script = f"""
+from numba.core import caching
+def fail(*_):
+    raise OSError
+{fault}
+from core.expressions.glue import signed_g2
+print(signed_g2(1.0, 2.0, 2.0, 4.0))
+"""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=environment).strip() == b"0.0"

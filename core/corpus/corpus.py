@@ -11,11 +11,11 @@ import pyarrow as pa
 
 from core.corpus.document import Annotation, Document
 from core.corpus.languages import detect_language
-from core.errors import InputError, LimitError
+from core.errors import LimitError
 from core.parallel import frozen
+from core.progress import interruptible
 
-_RANGE = re.compile(r"(-?\d+(?:\.\d+)?)?\.\.(-?\d+(?:\.\d+)?)?")
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _ANNOTATIONS = pa.schema(
     zip(
         Annotation._fields,
@@ -40,6 +40,7 @@ class Corpus:
     names: list[str]
     metadata: list[dict[str, str]]
     files: np.ndarray  # each document's row in the report
+    originals: np.ndarray  # by document: a number that its copies in identical files share
     wrapped: np.ndarray  # by document: whether a single line break is only a space
     annotated: np.ndarray  # by document: whether its words stand in `annotations`
     annotations: pa.Table
@@ -79,24 +80,24 @@ class Corpus:
 
 
 def is_numeric(values: Any) -> bool:
-    return all(map(_NUMBER.fullmatch, values))
+    return all(map(NUMBER.fullmatch, values))
 
 
 class CorpusBuilder:
     def __init__(self) -> None:
         self.text = bytearray()
         self.offsets = [0]
-        self.documents: list[tuple[str, dict[str, str], int, bool, bool]] = []
+        self.documents: list[tuple[str, dict[str, str], int, int, bool, bool]] = []
         self.annotations: list[Annotation] = []
 
     @property
     def size(self) -> int:
         return len(self.text)
 
-    def add(self, document: Document, file: int) -> None:
+    def add(self, document: Document, file: int, original: int) -> None:
         shift = self.size
         self.annotations += [
-            Annotation(shift + each.start, shift + each.end, *each[2:]) for each in document.annotations
+            Annotation(shift + each.start, shift + each.end, *each[2:]) for each in interruptible(document.annotations)
         ]
         self.text += document.text.encode(errors="replace")
         self.text += b"\n\n"
@@ -104,61 +105,19 @@ class CorpusBuilder:
             raise LimitError(f"With {document.name} the text passes 4 GB, the most that can be indexed.")
         self.offsets.append(self.size)
         wrapped = document.line_breaks == "wrapped"
-        self.documents.append((document.name, document.metadata, file, wrapped, bool(document.annotations)))
+        self.documents.append((document.name, document.metadata, file, original, wrapped, bool(document.annotations)))
 
     def build(self, report: list[dict[str, Any]]) -> Corpus:
-        names, metadata, files, wrapped, annotated = list(zip(*self.documents, strict=True)) or [()] * 5
+        names, metadata, files, originals, wrapped, annotated = list(zip(*self.documents, strict=True)) or [()] * 6
         return Corpus(
             text=frozen(np.frombuffer(self.text, np.uint8)),
             offsets=np.array(self.offsets),
             names=list(names),
             metadata=list(metadata),
             files=np.array(files, int),
+            originals=np.array(originals, int),
             wrapped=np.array(wrapped, bool),
             annotated=np.array(annotated, bool),
             annotations=annotation_table(self.annotations),
             report=report,
         )
-
-
-def select_documents(corpus: Corpus, conditions: tuple[str, ...]) -> Corpus:
-    """The documents that meet, for every field named, one of the conditions on that field."""
-    wanted: dict[str, list[str]] = {}
-    fields = {name.casefold(): name for name in corpus.fields}
-    for condition in conditions:
-        name, _, value = (part.strip() for part in condition.partition("="))
-        if name.casefold() not in fields:
-            raise InputError(f"The documents have no field “{name}”. They have: {', '.join(corpus.fields) or 'none'}.")
-        wanted.setdefault(fields[name.casefold()], []).append(value)
-    keep = np.ones(len(corpus.names), bool)
-    for name, values in wanted.items():
-        met = {value for value in corpus.fields[name] if any(_meets(value, each) for each in values)}
-        files = (corpus.report[row]["file"] if name == "file" else "" for row in corpus.files)
-        keep &= [document.get(name, file) in met for document, file in zip(corpus.metadata, files, strict=True)]
-    rows = np.flatnonzero(keep)
-    if not len(rows):
-        raise InputError(f"No document has {' and '.join(conditions)}. Widen the subcorpus.")
-
-    offsets = np.r_[0, np.cumsum(np.diff(corpus.offsets)[rows])]
-    owner = corpus.document_at(corpus.annotations["start"].to_numpy())
-    annotations = corpus.annotations.filter(keep[owner])
-    shift = (offsets[:-1] - corpus.offsets[rows])[np.searchsorted(rows, owner[keep[owner]])]
-    for column, name in enumerate(["start", "end"]):
-        annotations = annotations.set_column(column, name, pa.array(annotations[name].to_numpy() + shift))
-    return Corpus(
-        text=frozen(np.concatenate([corpus.text[corpus.offsets[row] : corpus.offsets[row + 1]] for row in rows])),
-        offsets=offsets,
-        names=[corpus.names[row] for row in rows],
-        metadata=[corpus.metadata[row] for row in rows],
-        files=corpus.files[rows],
-        wrapped=corpus.wrapped[rows],
-        annotated=corpus.annotated[rows],
-        annotations=annotations,
-        report=corpus.report,
-    )
-
-
-def _meets(value: str, condition: str) -> bool:
-    if (bounds := _RANGE.fullmatch(condition)) and _NUMBER.fullmatch(value):
-        return float(bounds[1] or "-inf") <= float(value) <= float(bounds[2] or "inf")
-    return value.casefold() == condition.casefold()

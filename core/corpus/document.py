@@ -9,6 +9,7 @@ import chardet
 import regex
 
 from core.errors import InputError
+from core.progress import interruptible
 
 # The regional and mainframe encodings are likelier to be false alarms than to be met.
 _ERAS = chardet.EncodingEra.ALL & ~(chardet.EncodingEra.LEGACY_REGIONAL | chardet.EncodingEra.MAINFRAME)
@@ -77,7 +78,7 @@ def annotated_document(sentences: Iterable[Sequence[Word]], metadata: dict[str, 
     pieces, annotations, offset = [], [], 0
     for sentence in sentences:
         opens = True
-        for number, word in enumerate(sentence, 1):
+        for number, word in enumerate(interruptible(sentence), 1):
             end = offset + len(word.form.encode())
             if _HAS_WORD(word.form):
                 for lemma, tag in zip(word.lemmas, word.tags, strict=True):

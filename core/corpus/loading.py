@@ -1,56 +1,67 @@
 """Reads a source's files into one corpus, and reports on each. A bad file never loses the others."""
 
-import codecs
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from core import progress
 from core.corpus.corpus import Corpus, CorpusBuilder
 from core.corpus.document import Document, Incoming
+from core.corpus.folders import could_not_open
 from core.corpus.line_breaks import is_wrapped
-from core.corpus.readers import UNREADABLE, read_file
+from core.corpus.readers import MEMORY_PER_BYTE, UNREADABLE, format_of, read_file
+from core.corpus.rules import Rules
 from core.corpus.sources import RawFile, Source, unpack
 from core.errors import InputError, LimitError
 from core.limits import MB, enforce, require_memory
+from core.memory import free_memory
 from core.parallel import spread
-from core.settings import LINE_BREAKS, Reading
+from core.settings import Reading
 
 Outcome = tuple[dict[str, Any], list[Document], bytes]  # a file's row in the report, its text, and a digest of that
 _BATCH = 64
-_MEMORY_PER_BYTE = 13  # the whole analysis at its peak, for each byte of text
 
 
 def load_corpus(source: Source, settings: Reading) -> Corpus:
+    """Identical files are all read, and marked as such."""
     files = unpack(source.files())
-    _check_rules(settings)
-    size = sum(file.size for file in files if file.suffix == ".txt")
-    require_memory(_MEMORY_PER_BYTE * size, size / MB, "MB of text")
+    rules = Rules(settings, {file.name for file in files}, source.name)
+    rules.check()
+    free = free_memory()
+    _require_memory_for(files, free)
     builder, report = CorpusBuilder(), []
-    first_with: dict[bytes, str] = {}
+    first_with: dict[bytes, tuple[str, int]] = {}  # by digest: the file, and its first document
     for number, (file, folders, (entry, documents, digest)) in enumerate(
-        zip(files, _folders(files), _read_ahead(files, settings), strict=True)
+        zip(files, _folders(files), _read_ahead(files, rules), strict=True)
     ):
         progress.report("Reading files", number / len(files))
-        if documents:
-            enforce(
-                "MAX_TEXT_MB",
-                (builder.size + sum(len(each.text) for each in documents)) / MB,
-                file.name,
-                "MB of text",
-            )
-            if digest in first_with:
-                entry["note"] = f"The same text as {first_with[digest]}."
-                if settings.duplicates == "once":
-                    entry["skipped"], documents = True, []
-            first_with.setdefault(digest, file.name)
-        for count, document in enumerate(documents, 1):
-            name = f"{file.name}, {document.name or count}" if len(documents) > 1 else file.name
-            builder.add(replace(document, name=name, metadata=folders | file.metadata | document.metadata), number)
         report.append(entry)
+        if not documents:
+            continue
+        size = builder.size + sum(len(each.text) for each in documents)
+        enforce("MAX_TEXT_MB", size / MB, file.name, "MB of text")
+        require_memory(MEMORY_PER_BYTE * size, size / MB, "MB of text", free)
+        if digest in first_with:
+            entry["note"] = f"The same text as {first_with[digest][0]}."
+        _, original = first_with.setdefault(digest, (file.name, len(builder.documents)))
+        for place, document in enumerate(progress.interruptible(documents)):
+            name = f"{file.name}, {document.name or place + 1}" if len(documents) > 1 else file.name
+            metadata = folders | file.metadata | document.metadata
+            builder.add(replace(document, name=name, metadata=metadata), number, original + place)
+    rules.check_columns(column for entry in report for column in entry["columns"])
     return builder.build(report)
+
+
+def _require_memory_for(files: list[RawFile], free: int) -> None:
+    """By the files' sizes. How much text a PDF or a Word file holds is known only once it is read."""
+    formats = [(format_of(file.suffix), file.size) for file in files if file.suffix not in UNREADABLE]
+    needed = sum(size * each.to_analyse for each, size in formats)
+    require_memory(needed, sum(size for each, size in formats if each.to_analyse) / MB, "MB of text", free)
+    for each, size in formats:
+        require_memory(each.to_read * size, size / MB, f"MB in one {each.name} file", free)
 
 
 def require_text(corpus: Corpus, name: str) -> Corpus:
@@ -60,23 +71,24 @@ def require_text(corpus: Corpus, name: str) -> Corpus:
     return corpus
 
 
-def _read_ahead(files: list[RawFile], settings: Reading) -> Iterator[Outcome]:
+def _read_ahead(files: list[RawFile], rules: Rules) -> Iterator[Outcome]:
     """A few files at a time, on every core. Small ones gain nothing from a thread."""
+    progress.report("Reading files")
     for start in range(0, len(files), _BATCH):
         batch = files[start : start + _BATCH]
         worthwhile = 10_000 < sum(file.size for file in batch) / len(batch) < 2 * MB
-        yield from (spread if worthwhile else map)(partial(_read, settings=settings), batch)
+        yield from (spread if worthwhile else map)(partial(_read, rules=rules), batch)
 
 
-def _read(file: RawFile, settings: Reading) -> Outcome:
-    incoming = Incoming(b"", rule_for(settings.encoding, file.name), rule_for(settings.text_column, file.name))
+def _read(file: RawFile, rules: Rules) -> Outcome:
+    incoming = Incoming(b"", rules.value("encoding", file.name), rules.value("text_column", file.name))
     kind, documents = "", list[Document]()
     try:
-        if file.suffix in UNREADABLE:
-            raise InputError(UNREADABLE[file.suffix])
+        if problem := file.problem or UNREADABLE.get(file.suffix):
+            raise InputError(problem)
         incoming.data = file.read()
         if incoming.data:
-            kind, documents = read_file(file.suffix, incoming, verbatim=settings.tokenizer == "whitespace")
+            kind, documents = read_file(file.suffix, incoming, verbatim=rules.settings.tokenizer == "whitespace")
         documents = [document for document in documents if document.text and not document.text.isspace()]
         if not documents:
             raise InputError("It is empty.")
@@ -85,12 +97,12 @@ def _read(file: RawFile, settings: Reading) -> Outcome:
     except InputError as error:
         incoming.note = str(error)
     except OSError as error:
-        incoming.note = f"It could not be opened: {error.strerror or error}."
+        incoming.note = could_not_open(error)
     except Exception as error:  # each format's library fails in its own ways on a damaged file
         incoming.note = f"It is damaged, or not what its name says ({str(error)[:200]}). Save it again."
 
-    chosen = rule_for(settings.line_breaks, file.name).lower()
-    for document in documents:
+    chosen = rules.value("line_breaks", file.name).lower()
+    for document in progress.interruptible(documents):
         if chosen in ("wrapped", "lines"):
             document.line_breaks = chosen
         elif document.line_breaks == "auto":
@@ -107,35 +119,6 @@ def _read(file: RawFile, settings: Reading) -> Outcome:
     return entry, documents, _digest(documents)
 
 
-def rule_for(rules: Sequence[str], file: str) -> str:
-    """The value that rules of the form VALUE or FILE=VALUE give this file. Its own rule wins."""
-    general = own = ""
-    for rule in rules:
-        target, _, value = rule.rpartition("=")
-        if not target:
-            general = value
-        elif file == target or file.endswith(f"/{target}"):
-            own = value
-    return own or general
-
-
-def with_rule(rules: Sequence[str], file: str, value: str) -> tuple[str, ...]:
-    """The rules with this file's replaced. No file means all; no value means detect."""
-    others = tuple(rule for rule in rules if rule.rpartition("=")[0] != file)
-    return (*others, f"{file}={value}" if file else value) if value else others
-
-
-def _check_rules(settings: Reading) -> None:
-    for rule in settings.line_breaks:
-        if rule.rpartition("=")[2].lower() not in LINE_BREAKS:
-            raise InputError(f"line-breaks must be one of {', '.join(LINE_BREAKS)}, not “{rule}”.")
-    for rule in settings.encoding:
-        try:
-            codecs.lookup(rule.rpartition("=")[2])
-        except LookupError:
-            raise InputError(f"“{rule}” names no encoding. Try utf-8, windows-1252 or utf-16.") from None
-
-
 def _digest(documents: list[Document]) -> bytes:
     digest = hashlib.sha256()
     for document in documents:
@@ -146,9 +129,8 @@ def _digest(documents: list[Document]) -> bytes:
 def _folders(files: list[RawFile]) -> list[dict[str, str]]:
     """Each file's folders as metadata, below those that all the files share."""
     paths = [file.name.split("/")[:-1] for file in files]
-    shared = 0
-    while paths and all(len(path) > shared and path[shared] == paths[0][shared] for path in paths):
-        shared += 1
+    levels = zip(*(path for path, file in zip(paths, files, strict=True) if not file.problem), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     return [
         {f"folder {depth}" if depth > 1 else "folder": name for depth, name in enumerate(path[shared:], 1)}
         for path in paths

@@ -2,14 +2,18 @@
 
 import csv
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from core.corpus.sources import Source, from_paths
+from core.corpus.folders import from_paths
+from core.corpus.sources import Source
+from core.errors import InputError
 
 FOLDER = Path(__file__).parents[2] / "sample_corpora"
+PREFIX = "sample:"
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,18 @@ def catalog() -> dict[str, Sample]:
     return {name: Sample(**entry) for name, entry in entries.items()}
 
 
+def from_arguments(paths: Sequence[Path]) -> Source:
+    """Files and folders, or one sample:NAME."""
+    names = [str(path).removeprefix(PREFIX).lower() for path in paths if str(path).startswith(PREFIX)]
+    if not names:
+        return from_paths(paths)
+    if len(paths) > 1:
+        raise InputError("A sample is a whole corpus. Give it alone.")
+    if names[0] not in catalog():
+        raise InputError(f"There is no sample “{names[0]}”. The samples are: {', '.join(catalog())}.")
+    return sample_source(names[0])
+
+
 @cache
 def sample_source(name: str) -> Source:
     sample = catalog()[name]
@@ -43,4 +59,4 @@ def sample_source(name: str) -> Source:
         with (folder / sample.metadata).open(encoding="utf-8", newline="") as table:
             rows = {row[key]: {field: row[field] for field in fields} for row in csv.DictReader(table)}
         files = [replace(file, metadata=rows[Path(file.name).stem]) for file in files]
-    return Source(sample.title, source.fingerprint, lambda: files)
+    return replace(source, name=sample.title, files=lambda: files)

@@ -1,9 +1,9 @@
-"""Where a corpus comes from: files, folders and zips, listed and measured before any is read."""
+"""Where a corpus comes from: files and zips, listed and measured before any is read."""
 
 import hashlib
 import io
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -22,6 +22,7 @@ class RawFile:
     size: int
     read: Callable[[], bytes]
     metadata: dict[str, str] = field(default_factory=dict)
+    problem: str = ""  # why it is not to be read, if that is known already
 
     @property
     def suffix(self) -> str:
@@ -33,50 +34,24 @@ class Source:
     name: str
     fingerprint: str
     files: Callable[[], Sequence[RawFile]]
+    exists: Callable[[], bool] = lambda: True  # false once it is deleted, when nothing of it may be kept
+    unread: set[Path] = field(default_factory=set)  # files that failed to open, which may pass
 
 
 def fingerprint(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
+def raw_files(contents: Mapping[str, bytes]) -> list[RawFile]:
+    return [RawFile(file, len(data), partial(bytes, data)) for file, data in contents.items()]
+
+
 def from_bytes(name: str, contents: dict[str, bytes]) -> Source:
-    files = [RawFile(file, len(data), partial(bytes, data)) for file, data in contents.items()]
     digests = [(file, hashlib.sha256(data).digest()) for file, data in contents.items()]
-    return Source(name, fingerprint(digests), lambda: files)
+    return Source(name, fingerprint(digests), partial(raw_files, contents))
 
 
-def from_paths(paths: Sequence[Path], leaving_out: Path | None = None) -> Source:
-    """`leaving_out` is a subfolder to pass over."""
-    files, stamps = [], []
-    clashing = len({path.name for path in paths}) < len(paths)
-    for given in paths:
-        if not given.exists():
-            raise InputError(f"{given} does not exist.")
-        if not given.is_dir():
-            found = {given.as_posix() if clashing else given.name: given}
-        else:
-            prefix = f"{given.as_posix() if clashing else given.name}/" if len(paths) > 1 else ""
-            inside = leaving_out and given.resolve() in leaving_out.resolve().parents
-            passed = (
-                f"{leaving_out.resolve().relative_to(given.resolve()).as_posix()}/" if leaving_out and inside else "/"
-            )
-            found = {prefix + name: path for name, path in _walk(given) if not name.startswith(passed)}
-        for name, path in found.items():
-            status = path.stat()
-            files.append(RawFile(name.encode(errors="replace").decode(), status.st_size, path.read_bytes))
-            stamps.append((name, str(path.absolute()), status.st_size, status.st_mtime_ns))
-    return Source(", ".join(path.resolve().name for path in paths), fingerprint(sorted(stamps)), lambda: files)
-
-
-def _walk(folder: Path) -> Iterator[tuple[str, Path]]:
-    for count, path in enumerate(filter(Path.is_file, folder.rglob("*")), 1):
-        enforce("MAX_FILES", count, str(folder), "files")
-        name = path.relative_to(folder).as_posix()
-        if not _is_clutter(name):
-            yield name, path
-
-
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     parts = PurePosixPath(name.lower()).parts
     return any(part in _CLUTTER or (part.startswith((".", "~$")) and part != "..") for part in parts)
 
@@ -84,7 +59,7 @@ def _is_clutter(name: str) -> bool:
 def unpack(files: Sequence[RawFile]) -> list[RawFile]:
     """The files with every zip replaced by its members, in order of name, within the limits."""
     unpacker = _Unpacker()
-    unpacker.add(files, depth=0, alone=len(files) == 1)
+    unpacker.add(files, depth=0, alone=sum(not file.problem for file in files) == 1)
     return sorted(unpacker.files, key=lambda file: file.name)
 
 
@@ -101,7 +76,7 @@ class _Unpacker:
             self.count += 1
             enforce("MAX_FILES", self.count, subject, "files")
             self._charge(0 if file.suffix in UNREADABLE else file.size, subject)
-            if file.suffix != ".zip" and file.suffix not in _ZIPPED_DOCUMENTS:
+            if file.problem or file.suffix not in (".zip", *_ZIPPED_DOCUMENTS):
                 self.files.append(file)
                 continue
             try:
@@ -128,7 +103,7 @@ class _Unpacker:
 def _members(archive: zipfile.ZipFile, prefix: str) -> Iterator[RawFile]:
     for member in archive.infolist():
         name = member.filename.replace("\\", "/").lstrip("/")
-        if name and not name.endswith("/") and not _is_clutter(name):
+        if name and not name.endswith("/") and not is_clutter(name):
             yield RawFile(prefix + name, member.file_size, partial(read_member, archive, member))
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from core.corpus.corpus import Corpus
 from core.corpus.languages import language
 from core.corpus.spelling import counted, legible
-from core.corpus.tokens import PADDING, Tokens
+from core.corpus.tokens import PADDING, Tokens, normal_form
 from core.corpus.words import Words, split_words
 from core.errors import InputError
 from core.parallel import frozen, spread
@@ -76,6 +76,7 @@ def tokenize(corpus: Corpus, units: Units, *, tokenizer: str, language_code: str
         language=language_code,
         mode=words.mode,
         folded=folded,
+        lemmas=_lemmas(corpus, spelling_ids[exact_of][words.codes], mode, folded) if units.unit == "lemma" else {},
     )
 
 
@@ -110,6 +111,25 @@ def _annotated_words(corpus: Corpus, unit: str, mode: str) -> tuple[Words, Layer
         values = tags if unit == "tag" else pc.if_else(pc.equal(table["lemma"], ""), table["form"], table["lemma"])
     words = Words(*_encode(values), starts, ends, np.r_[opens[1:], True], mode)
     return words, _encode(tags) if has_layer(corpus, "tag") else None
+
+
+def _lemmas(corpus: Corpus, ids: np.ndarray, mode: str, folded: bool) -> dict[str, list[list[int]]]:
+    """`ids` are those of the annotations' lemmas."""
+    starts = corpus.annotations["start"].to_numpy()
+    firsts = np.flatnonzero(np.r_[True, starts[1:] != starts[:-1]])
+    texts = pa.array(ids).cast(pa.string())
+    readings = pc.binary_join(pa.LargeListArray.from_arrays(np.r_[firsts, len(ids)], texts), " ")
+    pairs = pa.table({"form": corpus.annotations["form"].take(firsts), "ids": readings})
+    counts = pairs.group_by(["form", "ids"], use_threads=False).aggregate([([], "count_all")])
+    found: dict[str, list[list[int]]] = {}
+    for row in counts.sort_by([("count_all", "descending")]).to_pylist():
+        known, reading = (
+            found.setdefault(normal_form(row["form"], mode, folded), []),
+            list(map(int, row["ids"].split())),
+        )
+        if reading not in known:
+            known.append(reading)
+    return found
 
 
 def _encode(values: pa.Array | pa.ChunkedArray) -> Layer:
@@ -154,6 +174,7 @@ def pool_tokens(first: Tokens, second: Tokens) -> Tokens:
         starts=nothing,
         ends=nothing,
         tags=nothing,
+        lemmas={},
         words=words,
         spellings=spellings,
         spelling_ids=spelling_ids,

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,12 @@ BOUNDARY = 0
 PADDING = LONGEST + 2  # boundaries after the last token, so that kernels may read ahead freely
 UNKNOWN = -1
 _INDUCED_SHARE = 0.4
+
+
+def normal_form(word: str, mode: str, folded: bool) -> str:
+    """The spelling under which a word is counted."""
+    word = word if mode == "whitespace" else counted(word)
+    return word.casefold() if folded else word
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,7 @@ class Tokens:
     language: str
     mode: str  # of the scanner
     folded: bool
+    lemmas: dict[str, list[list[int]]]  # where they are counted: each form's ids, its commonest reading first
 
     @property
     def size(self) -> int:
@@ -90,11 +97,22 @@ class Tokens:
         phrases = pa.LargeListArray.from_arrays(offsets, self._pieces.take(pieces))
         return pc.binary_join(phrases, pa.scalar("", pa.large_string()))
 
+    def normal(self, word: str) -> str:
+        return normal_form(word, self.mode, self.folded)
+
     def id_of(self, word: str) -> int:
-        word = word if self.mode == "whitespace" else counted(word)
-        word = word.casefold() if self.folded else word
+        word = self.normal(word)
         place = bisect_left(self.words, word, lo=1)
         return place if self.words[place : place + 1] == [word] else UNKNOWN
+
+    def readings(self, word: str) -> list[list[int]]:
+        """The ids that a typed word may stand for: its own, and then its lemmas'. A contraction has two."""
+        own = [[found]] if (found := self.id_of(word)) != UNKNOWN else []
+        return own + [ids for ids in self.lemmas.get(self.normal(word), []) if ids not in own]
+
+    def best_id(self, word: str) -> int:
+        """For a typed word on its own."""
+        return next((ids[0] for ids in self.readings(word) if len(ids) == 1), UNKNOWN)
 
     def split(self, phrase: str) -> list[str]:
         """Typed text, divided as the corpus was."""
@@ -102,21 +120,18 @@ class Tokens:
         while chunks:
             # Annotated input may have words with spaces in them.
             longest = range(min(len(chunks), self._most_parts), 0, -1)
-            size = next((n for n in longest if self.id_of(" ".join(chunks[: -n - 1 : -1])) != UNKNOWN), 0)
+            size = next((n for n in longest if self.readings(" ".join(chunks[: -n - 1 : -1]))), 0)
             chunk = " ".join(chunks.pop() for _ in range(size or 1))
             if size or self.mode == "whitespace":
                 words.append(chunk)
                 continue
             for word in words_in(chunk, self.mode, language(self.language)):
-                words.append(f"{word}." if f"{word}." in chunk and self.id_of(f"{word}.") != UNKNOWN else word)
+                words.append(f"{word}." if f"{word}." in chunk and self.readings(f"{word}.") else word)
         return words
 
     @cached_property
     def _most_parts(self) -> int:
-        return 1 + max((word.count(" ") for word in self.words if " " in word), default=0)
-
-    def encode(self, phrase: str) -> list[int]:
-        return [self.id_of(word) for word in self.split(phrase)]
+        return 1 + max((word.count(" ") for word in chain(self.words, self.lemmas) if " " in word), default=0)
 
     def opening(self, document: int, words: int = 80) -> list[list[str]]:
         """A document's first segments."""

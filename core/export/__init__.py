@@ -3,19 +3,36 @@
 To add a format, write a `write(Results)` that yields names and bytes, and list it here.
 """
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from core.export.tables import Results
+    from core.export.tables import Files, Results
 
-# Modules load on demand, so that the command line starts quickly.
-FORMATS = {"csv": "csv_files", "xlsx": "xlsx", "tbx": "tbx", "html": "report"}
+SETTINGS_FILE = "settings.toml"
 
 
-def export(results: "Results", *formats: str) -> Iterator[tuple[str, bytes]]:
+@dataclass(frozen=True)
+class Format:
+    module: str  # loaded on demand, so that the command line starts quickly
+    files: str  # a regular expression for every name that it may write
+
+
+FORMATS = {
+    "csv": Format("csv_files", r"expressions\.csv|clusters\.csv|clusters/length-\d+_cluster-\d+\.csv"),
+    "xlsx": Format("xlsx", r"expressions\.xlsx"),
+    "tbx": Format("tbx", r"terms\.tbx"),
+    "html": Format("report", r"report\.html"),
+}
+
+
+def write(results: "Results", format: str) -> "Files":
+    return import_module(f"{__name__}.{FORMATS[format].module}").write(results)
+
+
+def export(results: "Results", *formats: str) -> "Files":
     """The files of these formats, one by one, and then the settings that replay them."""
-    for name in formats:
-        yield from import_module(f"{__name__}.{FORMATS[name]}").write(results)
-    yield "settings.toml", results.analysis.settings.to_toml().encode()
+    for name in dict.fromkeys(formats):
+        yield from write(results, name)
+    yield SETTINGS_FILE, [results.analysis.settings.to_toml().encode()]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from plotly.io import templates
 from plotly.offline import get_plotlyjs
 
@@ -14,6 +15,7 @@ from core.export.templating import render
 from core.glossary import GLOSSARY
 from core.network_view import NetworkView, cluster_view
 from core.networks.drawing import Drawing
+from core.workspace.records import ACCEPTED, REJECTED
 
 _LEADING = 100
 _NETWORKS = 3  # the largest clusters of each length
@@ -46,7 +48,7 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
         for side, name in enumerate(names):
             chart = charts.contrast_chart(compared, compared.rows(side, grammatical=False)[:15], names)
             contrasts.append((name, compared.sizes[side], _embed(chart, f"side-{side}")))
-    table = results.expressions()
+    leading = _leading(results)
     page = render(
         "report.html",
         title=analysis.source.name,
@@ -54,8 +56,10 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
         methods=methods_paragraph(analysis),
         settings=analysis.settings.to_toml(),
         filter=results.listing.describe(),
-        total=len(table),
-        leading=table.slice(0, _LEADING).to_pylist(),
+        total=len(results.rows),
+        rejected=len(results.rows) - len(leading),
+        reviewed=bool(results.review.decisions),
+        leading=results.expressions(leading[:_LEADING]).to_pylist(),
         by_length=_embed(
             charts.bars([f"{length} words" for length in lengths], {"": list(lengths.values())}, "Expressions"),
             "lengths",
@@ -64,7 +68,15 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
         contrasts=contrasts,
         glossary=GLOSSARY,
     )
-    yield "report.html", page
+    yield "report.html", [page]
+
+
+def _leading(results: Results) -> np.ndarray:
+    """Accepted rows first, and no rejected ones unless those were asked for."""
+    rows, review = results.rows, results.review
+    if results.listing.status != REJECTED:
+        rows = rows[~np.isin(rows, review.rows(REJECTED))]
+    return rows[np.argsort(~np.isin(rows, review.rows(ACCEPTED)), kind="stable")]
 
 
 def _drawing(view: NetworkView) -> Drawing:

@@ -1,6 +1,6 @@
 """The tables that every export is made from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,10 +11,10 @@ from core.analysis import Analysis
 from core.networks.patterns import link_patterns, pattern_names
 from core.parallel import spread
 from core.workspace.listing import Listing
-from core.workspace.records import REJECTED, Decision
+from core.workspace.records import ACCEPTED, REJECTED
 from core.workspace.review import Review
 
-Files = Iterator[tuple[str, bytes]]
+Files = Iterator[tuple[str, Iterable[bytes]]]  # each file's name, and its bytes a part at a time
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,11 @@ class Results:
     def rows(self) -> np.ndarray:
         return self.listing.rows(self.review)
 
+    def summary(self) -> str:
+        total, later = len(self.rows), int((self.rows >= self.review.extracted).sum())
+        said = "1 expression" if total == 1 else f"{total:,} expressions"
+        return f"{said}, with {later:,} of yours that these settings leave out" if later else said
+
     @cached_property
     def _everything(self) -> pa.Table:
         analysis = self.analysis
@@ -43,61 +48,54 @@ class Results:
             np.zeros(size, int),
         )
         patterns = pa.array([], pa.string())
+
+        def padded(values: np.ndarray | pa.Array) -> pa.ChunkedArray:
+            """With blanks for the phrases that the settings leave out."""
+            own = pa.array(values)
+            return pa.chunked_array(
+                [own, pa.nulls(len(self.review.left_out), own.type)] if self.review.left_out else [own]
+            )
+
         for group in spread(analysis.group, analysis.lengths(), "Clustering"):
             importance[group.rows], cluster[group.rows] = group.features.importance, group.clusters.labels
             is_medoid[group.rows[group.clusters.medoids]] = True
             place[group.rows] = len(patterns) + np.arange(len(group.rows))
             links = link_patterns(group.features.forward, group.features.backward, analysis.settings.linking.threshold)
             patterns = pa.concat_arrays([patterns, pattern_names(links)])
-        columns = {
-            "expression": expressions.texts,
-            "length": expressions.length.astype(int),
-            "frequency": expressions.frequency.astype(int),
-            "per_million": (expressions.frequency * 1e6 / analysis.tokens().size).round(3),
-            "documents": expressions.documents.astype(int),
-            "dispersion": expressions.dispersion.round(4),
-            "score": expressions.score,
-            "glue": expressions.glue,
-            "local_maximum": expressions.local_maximum,
+        table = self.review.table(np.arange(len(self.review.figures)))
+        per_million = (table["frequency"].to_numpy() * 1e6 / analysis.tokens().size).round(3)
+        columns = {name: table[name] for name in ("expression", "length", "frequency")}
+        columns |= {"per_million": per_million, "documents": table["documents"]}
+        columns["dispersion"] = padded(expressions.dispersion.round(4))
+        columns |= {name: table[name] for name in ("score", "glue", "local_maximum")}
+        clustered = {
             "importance": importance,
             "cluster": cluster,
             "is_medoid": is_medoid,
             "pattern": patterns.take(place),
         }
+        columns |= {name: padded(values) for name, values in clustered.items()}
         if self.review.decisions:
-            verdicts, notes = np.full(size, "", object), np.full(size, "", object)
-            for row, decision in self.review.by_row.items():
-                verdicts[row], notes[row] = decision.verdict, decision.note
-            columns |= {"decision": pa.array(verdicts, pa.string()), "note": pa.array(notes, pa.string())}
+            columns |= {"decision": table["decision"], "note": table["note"]}
+        if self.review.conflicts:
+            columns["conflict"] = table["conflict"]
         return pa.table(columns)
 
-    @cached_property
-    def added(self) -> list[tuple[Decision, list[int]]]:
-        """The phrases that the user keeps although the settings do not, with their ids."""
-        encoded = [(each, self.analysis.tokens().encode(each.phrase)) for each in self.review.unlisted]
-        return [
-            (each, ids) for each, ids in encoded if each.verdict != REJECTED and self.listing.admits(each, len(ids))
-        ]
+    def expressions(self, rows: np.ndarray | None = None) -> pa.Table:
+        """The listed rows, or else these."""
+        return self._everything.take(self.rows if rows is None else rows)
 
-    def expressions(self) -> pa.Table:
-        """The listed rows, and then the added ones."""
-        index, added = self.analysis.index(), []
-        for each, ids in self.added:
-            found = index.occurrences(ids)
-            added.append(
-                {
-                    "expression": each.phrase,
-                    "length": len(ids),
-                    "frequency": len(found),
-                    "per_million": round(len(found) * 1e6 / index.tokens.size, 3),
-                    "documents": len(np.unique(index.tokens.document_of(found))),
-                    "decision": each.verdict,
-                    "note": each.note,
-                }
-            )
-        return pa.concat_tables(
-            [self._everything.take(self.rows), pa.Table.from_pylist(added, self._everything.schema)]
-        )
+    @cached_property
+    def terms(self) -> np.ndarray:
+        """The listed rows that belong in a termbase: the accepted ones or, until any is, all that are not rejected."""
+        accepted = self.review.rows(ACCEPTED)
+        wanted = np.isin(self.rows, accepted) if len(accepted) else ~np.isin(self.rows, self.review.rows(REJECTED))
+        return self.rows[wanted]
+
+    @cached_property
+    def attested_terms(self) -> np.ndarray:
+        """A termbase's entry needs a context, which a phrase that does not occur lacks."""
+        return self.terms[self.review.figures["frequency"].to_numpy()[self.terms] > 0]
 
     def clusters(self) -> pa.Table:
         summaries = [each for length in self.analysis.lengths() for each in self.analysis.summaries(length)]

@@ -1,47 +1,48 @@
 """A termbase in TBX (ISO 30042:2008, TBX-Basic), which translation tools import."""
 
-import numpy as np
+from collections.abc import Iterator
+from typing import Any
 
-from core import __version__
+from core import __version__, progress
 from core.export.tables import Files, Results
 from core.export.xml_text import escaped
 from core.expressions import concordance
-from core.workspace.records import ACCEPTED, REJECTED
+from core.workspace.records import ACCEPTED
+
+NO_TERMS = "There are no terms for a termbase, which cannot be empty."
+_BATCH = 2000
 
 
 def write(results: Results) -> Files:
-    """The accepted terms if any were reviewed, and otherwise all."""
-    analysis, review = results.analysis, results.review
-    index, corpus, rows = analysis.index(), analysis.corpus(), results.rows
-    reviewed = any(each.verdict in (ACCEPTED, REJECTED) for each in review.decisions)
-    if reviewed:
-        rows = rows[np.isin(rows, review.rows(ACCEPTED))]
-    found = analysis.expressions().take(rows)
-    notes = [review.by_row[row].note if row in review.by_row else "" for row in rows.tolist()]
-    terms = list(zip(found.texts.to_pylist(), found.position.tolist(), found.length.tolist(), notes, strict=True))
-    for each, ids in results.added:
-        if each.verdict == ACCEPTED or not reviewed:
-            terms.append((each.phrase, int(next(iter(index.occurrences(ids)), 0)), len(ids), each.note))
+    """No file if there are no terms: TBX allows no empty body."""
+    if len(results.attested_terms):
+        yield "terms.tbx", map(str.encode, _document(results))
 
-    language, entries = escaped(index.tokens.language), []
-    for number, (term, position, length, note) in enumerate(terms, 1):
-        details = f"<note>{escaped(note)}</note>" * bool(note)
-        if position:
-            line = concordance.sentence(corpus, index.tokens, position, length)
-            details = (
-                f'<descripGrp><descrip type="context">{escaped(line.left + line.keyword + line.right)}</descrip>'
-                f'<admin type="source">{escaped(line.document)}</admin></descripGrp>{details}'
-            )
-        entries.append(
-            f'<termEntry id="t{number}"><langSet xml:lang="{language}"><tig>'
-            f"<term>{escaped(term)}</term>{details}</tig></langSet></termEntry>\n"
+
+def _document(results: Results) -> Iterator[str]:
+    analysis, rows = results.analysis, results.attested_terms
+    corpus, tokens = analysis.corpus(), analysis.tokens()
+    language = escaped(tokens.language)
+
+    def entry(number: int, term: dict[str, Any]) -> str:
+        line = concordance.sentence(corpus, tokens, term["position"], term["length"])
+        notes = "".join(f"<note>{escaped(note)}</note>" for note in (term["note"], term["conflict"]) if note)
+        return (
+            f'<termEntry id="t{number}"><langSet xml:lang="{language}"><tig><term>{escaped(term["expression"])}</term>'
+            f'<descripGrp><descrip type="context">{escaped(line.left + line.keyword + line.right)}</descrip>'
+            f'<admin type="source">{escaped(line.document)}</admin></descripGrp>{notes}</tig></langSet></termEntry>\n'
         )
-    kind = "Accepted terms" if reviewed else "Expressions"
+
+    kind = "Accepted terms" if len(results.review.rows(ACCEPTED)) else "Expressions"
     about = f"{kind} of {analysis.source.name} ({results.listing.describe()}), from Phraseweave {__version__}."
-    document = (
-        f'<?xml version="1.0" encoding="UTF-8"?>\n<martif type="TBX-Basic" xml:lang="{language}">\n'
+    yield (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE martif SYSTEM "TBXBasiccoreStructV02.dtd">\n'
+        f'<martif type="TBX-Basic" xml:lang="{language}">\n'
         f"<martifHeader><fileDesc><sourceDesc><p>{escaped(about)}</p></sourceDesc></fileDesc>"
-        '<encodingDesc><p type="XCSURI">TBXBasicXCSV02.xcs</p></encodingDesc></martifHeader>\n'
-        f"<text><body>\n{''.join(entries)}</body></text>\n</martif>\n"
+        '<encodingDesc><p type="XCSURI">TBXBasicXCSV02.xcs</p></encodingDesc></martifHeader>\n<text><body>\n'
     )
-    yield "terms.tbx", document.encode()
+    for start in range(0, len(rows), _BATCH):
+        progress.report("Writing the termbase", start / len(rows))
+        terms = results.review.table(rows[start : start + _BATCH]).to_pylist()
+        yield "".join(entry(number, term) for number, term in enumerate(terms, start + 1))
+    yield "</body></text>\n</martif>\n"

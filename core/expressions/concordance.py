@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.corpus.corpus import Corpus
+from core.corpus.spelling import counted
 from core.corpus.tokens import BOUNDARY, Tokens
 
 ORDERS = {"text": "Text order", "left": "Left context", "right": "Right context"}
@@ -31,7 +32,7 @@ def arrange(tokens: Tokens, positions: np.ndarray, length: int, *, order: str = 
     """Sort occurrences by their nearest three words on one side. Keep those with all the words of
     `near`, or words that start so, within eight words."""
     positions = np.sort(positions)
-    wanted = [word.casefold() for word in tokens.split(near)]
+    wanted = tokens.split(near)
     if order == "text" and not wanted:
         return positions
     sides = {
@@ -39,8 +40,10 @@ def arrange(tokens: Tokens, positions: np.ndarray, length: int, *, order: str = 
         "right": _neighbours(tokens, positions + length - 1, 1),
     }
     keep = np.ones(len(positions), bool)
-    for start in wanted:
-        matches = np.array([word.startswith(start) for word in tokens.caseless], bool)
+    for typed in wanted:
+        start = counted(typed).casefold()
+        matches = np.array([counted(word).startswith(start) for word in tokens.caseless], bool)
+        matches[[ids[0] for ids in tokens.readings(typed)]] = True
         keep &= matches[sides["left"]].any(axis=0) | matches[sides["right"]].any(axis=0)
     if order == "text":
         return positions[keep]

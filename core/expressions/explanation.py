@@ -76,7 +76,12 @@ class Contest:
         }
         values = {"f": f"{self.phrase.frequency:,}", "N": f"{self.total:,}"}
         lines = [f"f = {values['f']}  (times it occurs)"]
-        lines += [f"N = {values['N']}  (words in the corpus)"] * ("{N}" in formula)
+        covered = np.mean([cut.left_count + cut.right_count for cut in self.cuts]) - self.phrase.frequency
+        if self.measure == "phi2" and covered > self.total:
+            values["N"] = f"{covered:,.2f}".removesuffix(".00")
+            lines.append(f"N = {values['N']}  (X + Y − f, as that is more than the {self.total:,} words in the corpus)")
+        elif "{N}" in formula:
+            lines.append(f"N = {values['N']}  (words in the corpus)")
         for symbol, (meaning, items) in terms.items():
             values[symbol] = f"{np.mean([value for _, value in items]):,.2f}".removesuffix(".00")
             shown = " + ".join(text for text, _ in items)

@@ -1,6 +1,6 @@
 """A table of expressions, as columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -66,6 +66,9 @@ class Expressions:
 
     def rows_of(self, phrases: Iterable[str]) -> np.ndarray:
         """The row of each typed or saved phrase, or -1."""
+        return self.rows_of_ids([self.index.encode(phrase) for phrase in phrases])
+
+    def rows_of_ids(self, phrases: Sequence[Sequence[int]]) -> np.ndarray:
         first, length, count = locate(self.index, phrases)
         return np.where(count > 0, self.rows_with(key_of(first, length)), -1)
 
@@ -85,9 +88,8 @@ def word_rows(tokens: Tokens, position: np.ndarray, length: np.ndarray) -> np.nd
     return np.where(offsets < length[:, None], tokens.ids[position[:, None] + offsets], BOUNDARY)
 
 
-def locate(index: Index, phrases: Iterable[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def locate(index: Index, encoded: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """First rank, length and count of each phrase. One too long for the index counts 0."""
-    encoded = [index.tokens.encode(phrase) for phrase in phrases]
     rows, lengths = np.zeros((len(encoded), index.depth), np.int32), np.ones(len(encoded), np.int64)
     for row, ids in enumerate(encoded):
         if 0 < len(ids) <= index.depth and min(ids) > BOUNDARY:

@@ -12,7 +12,7 @@ _MOST_DECISIONS = 1000  # the latest; solving grows with the cube
 _NOISE = 5.0  # the variance of one verdict, in points: 1 / (p (1 - p)) for a middling p
 
 
-def rerank(expressions: Expressions, rows: np.ndarray, accepted: np.ndarray) -> np.ndarray:
+def rerank(expressions: Expressions, rows: np.ndarray, accepted: np.ndarray, is_function: np.ndarray) -> np.ndarray:
     """Points to add to each expression's score, given the verdicts on `rows`."""
     rows, accepted = rows[-_MOST_DECISIONS:], accepted[-_MOST_DECISIONS:]
     if not len(rows):
@@ -20,7 +20,7 @@ def rerank(expressions: Expressions, rows: np.ndarray, accepted: np.ndarray) -> 
     tokens = expressions.index.tokens
     words = expressions.words()
     stems = np.unique([word.rstrip("sx")[:20] for word in tokens.caseless], return_inverse=True)[1]
-    stems[tokens.among(tokens.function_words)] = 0
+    stems[is_function] = 0
     words = stems[words]
     ends = [words[:, 0], words[np.arange(len(words)), expressions.length - 1]]
     parts = expressions.parts - expressions.parts[rows].mean(axis=0)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from core.corpus.spelling import counted
-from core.corpus.tokens import Tokens
+from core.corpus.tokens import UNKNOWN
 from core.expressions.expressions import Expressions, key_of
+from core.expressions.index import Index
 from core.parallel import spread
 from core.settings import Filtering
 
@@ -19,16 +20,20 @@ def filter_expressions(ranked: Expressions, settings: Filtering, hosts: np.ndarr
     return ranked if keep.all() else ranked.take(np.flatnonzero(keep))
 
 
-def known_terms(tokens: Tokens, glossary: tuple[str, ...]) -> set[tuple[str, ...]]:
-    """Without their case, as a glossary's capitals say little."""
-    return {tuple(counted(word).casefold() for word in tokens.split(term)) for term in glossary}
+def glossary_keys(index: Index, term: str) -> set[tuple[str, ...]]:
+    """The words that a glossary's entry stands for, without their case, as a glossary's capitals say little."""
+    tokens = index.tokens
+    keys = {tuple(counted(word).casefold() for word in tokens.split(term))}
+    if tokens.lemmas and UNKNOWN not in (ids := index.encode(term)):
+        keys.add(tuple(tokens.caseless[each] for each in ids))
+    return keys
 
 
 def in_glossary(expressions: Expressions, glossary: tuple[str, ...]) -> np.ndarray:
     if not glossary:
         return np.zeros(len(expressions), bool)
     tokens = expressions.index.tokens
-    known = known_terms(tokens, glossary)
+    known = {key for term in glossary for key in glossary_keys(expressions.index, term)}
     words = expressions.words()
     possible = tokens.among(["", *(word for term in known for word in term)])[words].all(axis=1)
     for row in np.flatnonzero(possible):
@@ -55,10 +60,16 @@ def find_hosts(expressions: Expressions) -> np.ndarray:
     return hosts
 
 
-def frequency_curve(ranked: Expressions) -> tuple[np.ndarray, np.ndarray]:
-    """Minimum frequencies, and how many expressions each would leave."""
-    at_least = np.cumsum(np.bincount(ranked.frequency)[::-1])[::-1]
+def frequency_curve(
+    ranked: Expressions, settings: Filtering, hosts: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Minimum frequencies, and how many expressions each would leave under the other filters."""
     if not len(ranked):
-        return at_least, at_least
-    steps = np.unique(np.geomspace(ranked.frequency.min(), ranked.frequency.max(), 120).round().astype(int))
-    return steps, at_least[steps]
+        return np.zeros(0, int), np.zeros(0, int)
+    frequency = np.where(in_glossary(ranked, settings.glossary), 0, ranked.frequency)
+    rows = np.bincount(frequency, minlength=ranked.frequency.max() + 1)
+    if hosts is not None:  # a row stays folded for as long as its host stays too
+        rows -= np.bincount(np.minimum(frequency, frequency[hosts])[hosts >= 0], minlength=len(rows))
+    steps = np.geomspace(ranked.frequency.min(), ranked.frequency.max(), 120).round().astype(int)
+    steps = np.unique(np.r_[steps, min(settings.min_frequency, steps[-1])].clip(steps[0]))
+    return steps, np.cumsum(rows[::-1])[::-1][steps]

@@ -103,12 +103,13 @@ def glue(measure: int, f: float, left: float, right: float, product: float, gaps
         return f * f * gaps / product
     if measure == DICE:
         return 2 * f * gaps / (left + right)
-    excess = total * f * gaps - product
     if measure == MI:
-        return np.log1p(excess / product) / np.log(2.0)
+        return np.log1p((total * f * gaps - product) / product) / np.log(2.0)
     if measure == PHI2:
-        spread_ = product * (total * gaps - left) * (total * gaps - right)
-        return excess * abs(excess) * gaps / spread_ if spread_ else 0.0
+        # In "go go go" the parts overlap, and the table's last cell would be negative.
+        size = max(total * gaps, left + right - f * gaps)
+        excess, margins = size * f - product, product * (size - left) * (size - right)
+        return excess * abs(excess) * gaps / margins if margins else 0.0
     return signed_g2(f * gaps, left, right, total * gaps) / gaps  # in whole numbers, so that ties are exact
 
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.corpus.tokens import BOUNDARY, Tokens
+from core.corpus.tokens import BOUNDARY, UNKNOWN, Tokens
 from core.parallel import frozen, kernel, spread
 from core.settings import Counting
 
@@ -45,6 +45,19 @@ class Index:
 
     def count(self, phrase: Sequence[int]) -> int:
         return len(self.occurrences(phrase))
+
+    def encode(self, phrase: str) -> list[int]:
+        """Typed text as ids. Where lemmas are counted, forms may be typed too: a reading that occurs is taken."""
+        readings = [self.tokens.readings(word) or [[UNKNOWN]] for word in self.tokens.split(phrase)]
+        attested = self.attested(readings) if any(len(each) > 1 for each in readings) else []
+        return attested[0] if attested else [word for each in readings for word in each[0]]
+
+    def attested(self, readings: Sequence[Sequence[list[int]]]) -> list[list[int]]:
+        """The phrases that occur, of those made by taking one reading of each word."""
+        found: list[list[int]] = [[]]
+        for options in readings:
+            found = [start + each for start in found for each in options if self.count(start + each)]
+        return found
 
 
 def build_index(tokens: Tokens, settings: Counting) -> Index:

@@ -157,7 +157,7 @@ class Predictor:
         words = tokens.split(segment[0] if segment else "")
         letters = words.pop() if words and typed.endswith(words[-1]) and tokens.gap_after(words[-1]) else ""
         # A sentence's capital should not lose the context.
-        ids = [word if (word := tokens.id_of(each)) != UNKNOWN else tokens.id_of(each.lower()) for each in words]
+        ids = [word if (word := tokens.best_id(each)) != UNKNOWN else tokens.best_id(each.lower()) for each in words]
         return typed[: len(typed) - len(letters)], ids, letters
 
     @cached_property

@@ -35,20 +35,22 @@ class Frame:
 
 
 def fill_frame(index: Index, frame: str) -> Filled:
-    tokens = index.tokens
-    words: list[str | None] = []
+    words: list[int | None] = []
     for part in frame.split(SLOT):
-        words += [*tokens.split(part), None]
+        words += [*index.encode(part), None]
     words.pop()
     slots = [position for position, word in enumerate(words) if word is None]
-    fixed = {position: tokens.id_of(word) for position, word in enumerate(words) if word is not None}
+    fixed = {position: word for position, word in enumerate(words) if word is not None}
     if not slots or not fixed or len(words) > LONGEST:
         raise InputError(f"Type up to {LONGEST} words, with {SLOT} for each open slot, as in: on the {SLOT} of")
     windows = find_windows(index, fixed)
     found = np.stack([windows.words_at(slot) for slot in slots], axis=1)
     complete = (found != BOUNDARY).all(axis=1)
     if not complete.any():
-        raise InputError(f"“{frame.strip()}” does not occur in this corpus. Check its spelling and capitals.")
+        raise InputError(
+            f"“{frame.strip()}” does not occur in this corpus without punctuation between its words. "
+            "Check its spelling and capitals."
+        )
     group, firsts = _groups(found[complete])
     counts = np.bincount(group)
     order = np.argsort(-counts, kind="stable")

@@ -65,7 +65,7 @@ def probability_rows(network: Network, position: int, phrases: np.ndarray, most:
 
 def encode_evidence(index: Index, typed: Mapping[int, str]) -> dict[int, int]:
     """Typed words as ids. Evidence that the corpus never shows is refused with a sentence."""
-    evidence = {position: index.tokens.id_of(word.strip()) for position, word in typed.items() if word.strip()}
+    evidence = {position: index.tokens.best_id(word.strip()) for position, word in typed.items() if word.strip()}
     for position, word in evidence.items():
         if word == UNKNOWN:
             raise InputError(

@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.corpus.spelling import counted
-from core.workspace.records import ACCEPTED, REJECTED, Decision
+from core.workspace.records import ACCEPTED, REJECTED
 from core.workspace.review import Review
 
-STATUSES = {"all": "Any decision", "undecided": "Undecided", ACCEPTED: "Accepted", REJECTED: "Rejected"}
+STATUSES = {"all": "Whole list", "undecided": "Undecided", ACCEPTED: "Accepted", REJECTED: "Rejected"}
 
 
 @dataclass(frozen=True)
@@ -34,33 +34,33 @@ class Listing:
         words = re.findall(r"\w+", self.describe().removeprefix("no filter"))
         return f"{'-'.join(['expressions', *words])[:80]}.{suffix}"
 
-    def admits(self, decision: Decision, length: int) -> bool:
-        """Whether a phrase that is not among the expressions passes the filter."""
-        found = matching(pa.array([decision.phrase]), self.search)[0]
-        return found and self.length in (None, length) and self.status in ("all", decision.verdict or "undecided")
-
     def rows(self, review: Review) -> np.ndarray:
-        expressions = review.analysis.expressions()
-        keep = matching(expressions.texts, self.search) if self.search else np.ones(len(expressions), bool)
-        if self.length:
-            keep &= expressions.length == self.length
-        if self.status == "undecided":
+        """The whole list is what the settings give, and whatever else the user has accepted."""
+        figures = review.figures
+        keep = np.arange(len(figures)) < review.extracted
+        if self.status in (ACCEPTED, REJECTED):
+            keep = np.isin(np.arange(len(keep)), review.rows(self.status))
+        elif self.status == "undecided":
             keep[np.r_[review.rows(ACCEPTED), review.rows(REJECTED)]] = False
-        elif self.status != "all":
-            keep &= np.isin(np.arange(len(keep)), review.rows(self.status))
+        else:
+            keep[review.rows(ACCEPTED)] = True
+        if self.search:
+            # The phrase itself may be shown otherwise than it was typed: by its lemmas, for one.
+            itself = -1 if "*" in self.search else review.row_of(self.search)
+            keep &= matching(figures["expression"], self.search) | (np.arange(len(keep)) == itself)
+        if self.length:
+            keep &= figures["length"].to_numpy() == self.length
         if self.sort in ("learned", "random"):
             order = review.learned_order if self.sort == "learned" else review.random_order()
+            order = np.r_[order, len(order) : len(keep)]
             return order[keep[order]]
         rows = np.flatnonzero(keep)
-        values = (
-            pc.utf8_lower(expressions.texts.take(rows))
-            if self.sort == "expression"
-            else getattr(expressions, self.sort)[rows]
-        )
+        values = figures[self.sort].take(rows)
+        values = pc.utf8_lower(values) if self.sort == "expression" else values
         return rows[pc.array_sort_indices(values, order="descending" if self.descending else "ascending").to_numpy()]
 
 
-def matching(texts: pa.Array, search: str) -> np.ndarray:
+def matching(texts: pa.ChunkedArray, search: str) -> np.ndarray:
     """Those that contain the text, whatever its case. * stands for anything."""
     pieces = counted(" ".join(search.split())).split("*")
     literal = ["".join("['’ʼ]" if each == "'" else f"\\x{{{ord(each):x}}}" for each in piece) for piece in pieces]

@@ -5,14 +5,16 @@ import json
 import zipfile
 import zlib
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from core.corpus.sources import read_member
 from core.errors import InputError
 from core.limits import MB, enforce
 from core.settings import Settings
+from core.workspace.formats import format_1_size
 from core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".phraseweave"
 _MANIFEST = "project.json"
 
@@ -67,7 +69,12 @@ def read_project(data: bytes, name: str) -> Portable:
             },
             Settings().change(dict(manifest["settings"])),
             decisions,
-            [ClusterName(str(each["name"]), tuple(map(str, each["members"]))) for each in manifest["cluster_names"]],
+            [_cluster_name(each, manifest["format"]) for each in manifest["cluster_names"]],
         )
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{name} is damaged, or is not a Phraseweave project. Nothing was changed.") from error
+
+
+def _cluster_name(saved: dict[str, Any], format: int) -> ClusterName:
+    size = format_1_size(saved["members"]) if format == 1 else saved["size"]
+    return ClusterName(str(saved["name"]), tuple(map(str, saved["members"])), None if size is None else int(size))

@@ -13,13 +13,17 @@ class Project:
     id: str
     workspace: str
     name: str
+    number: int  # tells it from the workspace's others of that name, and stays when they come and go
     kind: str  # UPLOAD, SAMPLE or SERVED
     origin: str  # an upload's fingerprint, a sample's name or a served path
-    settings: Settings
-    previous: Settings | None  # before the last change
-    opened: float
     size: int  # bytes uploaded
-    revision: int  # rises with every change to the decisions and names
+    settings: Settings
+    opened: float
+    revision: int  # rises with every change
+
+    @property
+    def label(self) -> str:
+        return numbered(self.name, self.number)
 
 
 @dataclass(frozen=True)
@@ -35,3 +39,16 @@ class Decision:
 class ClusterName:
     name: str
     members: tuple[str, ...]  # a sample of them, by which the name finds its cluster again
+    size: int | None = None  # of the cluster that was named, if that is known
+
+
+@dataclass(frozen=True)
+class Step:
+    """One change in a project's history."""
+
+    id: int
+    description: str
+
+
+def numbered(name: str, number: int) -> str:
+    return name if number == 1 else f"{name} ({number})"

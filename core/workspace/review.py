@@ -1,16 +1,23 @@
-"""The user's decisions and cluster names, laid over the expressions that the current settings give."""
+"""The user's list: the expressions that the settings give, and after them every other phrase decided on.
 
-from collections.abc import Sequence
+Screens and files both take their rows from here, through a `Listing`.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.analysis import Analysis
 from core.expressions.feedback import rerank
+from core.workspace.cluster_names import place_names
 from core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision
+from core.workspace.rulings import Ruling, gather, identity
 
-_NAME_SAMPLE = 200
 _Z = 1.959964  # for a 95% interval
 
 
@@ -28,49 +35,107 @@ class Review:
     decisions: Sequence[Decision] = field(default_factory=list)
     names: Sequence[ClusterName] = field(default_factory=list)
 
-    @cached_property
-    def _rows(self) -> np.ndarray:
-        return self.analysis.expressions().rows_of(each.phrase for each in self.decisions)
+    @property
+    def extracted(self) -> int:
+        """How many rows the settings give. The phrases that they leave out have the later ones."""
+        return len(self.analysis.expressions())
 
     @cached_property
-    def by_row(self) -> dict[int, Decision]:
-        """Where case is ignored, several spellings meet in one row: the latest verdict and note stand."""
-        found: dict[int, Decision] = {}
-        for row, each in zip(self._rows.tolist(), self.decisions, strict=True):
-            earlier = found.pop(row, each)
-            found[row] = Decision(each.phrase, each.verdict or earlier.verdict, each.note or earlier.note)
-        found.pop(-1, None)
-        return found
+    def _by_identity(self) -> dict[Hashable, Ruling]:
+        return gather(self.analysis.index(), self.decisions)
 
     @cached_property
-    def unlisted(self) -> list[Decision]:
-        """On phrases that the settings leave out: added by hand, or lost in retuning."""
-        return [each for row, each in zip(self._rows, self.decisions, strict=True) if row < 0]
+    def _row_by_identity(self) -> dict[Hashable, int]:
+        keys = list(self._by_identity)
+        rows = self.analysis.expressions().rows_of_ids([key if isinstance(key, tuple) else () for key in keys])
+        left_out = sorted(np.flatnonzero(rows < 0), key=lambda place: self._by_identity[keys[place]].phrase)
+        rows[left_out] = self.extracted + np.arange(len(left_out))
+        return dict(zip(keys, rows.tolist(), strict=True))
 
-    def verdict_of(self, row: int) -> str:
-        return self.by_row[row].verdict if row in self.by_row else ""
+    @cached_property
+    def rulings(self) -> dict[int, Ruling]:
+        """By row. The one decided on last comes last."""
+        return {self._row_by_identity[key]: ruling for key, ruling in self._by_identity.items()}
 
-    def decision_on(self, phrase: str) -> Decision:
-        (row,) = self.analysis.expressions().rows_of([phrase]).tolist()
-        return self.by_row.get(row) or next((each for each in self.unlisted if each.phrase == phrase), Decision(phrase))
+    @cached_property
+    def left_out(self) -> list[Ruling]:
+        """Of the later rows, in order."""
+        return [self.rulings[row] for row in sorted(self.rulings) if row >= self.extracted]
+
+    @cached_property
+    def conflicts(self) -> list[Ruling]:
+        return [each for each in self.rulings.values() if each.conflict]
 
     def rows(self, verdict: str) -> np.ndarray:
-        return np.array([row for row, each in self.by_row.items() if each.verdict == verdict], int)
+        return np.array([row for row, each in self.rulings.items() if each.verdict == verdict], int)
 
-    def spellings(self, phrases: Sequence[str]) -> list[str]:
-        """These phrases, and whatever else a decision on the same expressions was saved under."""
-        rows = self.analysis.expressions().rows_of(phrases)
-        same = np.isin(self._rows, rows[rows >= 0])
-        return list(
-            dict.fromkeys([*phrases, *(each.phrase for each, flag in zip(self.decisions, same, strict=True) if flag)])
-        )
+    def row_of(self, phrase: str) -> int:
+        """Or -1."""
+        row = self._row_by_identity.get(identity(self.analysis.index(), phrase))
+        return int(self.analysis.expressions().rows_of([phrase])[0]) if row is None else row
+
+    def ruling_on(self, phrase: str) -> Ruling:
+        return self._by_identity.get(identity(self.analysis.index(), phrase), Ruling())
+
+    def spelling(self, typed: str) -> str:
+        """What to save a decision on a typed phrase under: the corpus's own spelling of it."""
+        index = self.analysis.index()
+        ids, tokens = index.encode(typed), index.tokens
+        if (row := self.row_of(typed)) >= 0:
+            return self.table([row])["expression"][0].as_py()
+        if tokens.lemmas or not len(found := index.occurrences(ids)[:10_000]):
+            return tokens.join(tokens.split(typed))
+        return Counter(tokens.texts(found, np.full(len(found), len(ids))).to_pylist()).most_common(1)[0][0]
+
+    @cached_property
+    def figures(self) -> pa.Table:
+        """Every row's text and counts. The later rows have no glue or score, and `position` 0 if they do not occur."""
+        expressions, index = self.analysis.expressions(), self.analysis.index()
+        columns = ("length", "frequency", "documents", "dispersion", "score", "glue", "local_maximum", "position")
+        own = pa.table({"expression": self._texts()} | {name: getattr(expressions, name) for name in columns})
+        later = []
+        for ruling in self.left_out:
+            ids = index.encode(ruling.phrase)
+            found = index.occurrences(ids)
+            later.append(
+                {
+                    "expression": ruling.phrase,
+                    "length": min(len(ids), 255),
+                    "frequency": len(found),
+                    "documents": len(np.unique(index.tokens.document_of(found))),
+                    "position": int(found.min()) if len(found) else 0,
+                }
+            )
+        return pa.concat_tables([own, pa.Table.from_pylist(later, own.schema)]) if later else own
+
+    def _texts(self) -> pa.Array:
+        """The commonest spellings, but never a rejected one in place of one that was accepted."""
+        texts = self.analysis.expressions().texts
+        disputed = [row for row, each in sorted(self.rulings.items()) if row < len(texts) and each.conflict]
+        if not disputed:
+            return texts
+        accepted = pa.array([self.rulings[row].phrase for row in disputed], texts.type)
+        return pc.replace_with_mask(texts, np.isin(np.arange(len(texts)), disputed), accepted)
+
+    def table(self, rows: Sequence[int] | np.ndarray) -> pa.Table:
+        """These rows' figures, with `decision`, `note` and `conflict`."""
+        rows = np.asarray(rows, int)
+        table, rulings = self.figures.take(rows), [Ruling(), *self.rulings.values()]
+        place = np.zeros(len(self.figures), np.int32)
+        place[list(self.rulings)] = np.arange(1, len(rulings))
+        used, among_used = np.unique(place[rows], return_inverse=True)
+        for column, attribute in {"decision": "verdict", "note": "note", "conflict": "conflict"}.items():
+            values = pa.array([getattr(rulings[each], attribute) for each in used], pa.string())
+            table = table.append_column(column, values.take(among_used))
+        return table
 
     @cached_property
     def learned_order(self) -> np.ndarray:
-        """All rows, best first in the light of the verdicts so far."""
+        """The extracted rows, best first in the light of the verdicts so far."""
         expressions = self.analysis.expressions()
-        judged = {row: each.verdict == ACCEPTED for row, each in self.by_row.items() if each.verdict}
-        points = rerank(expressions, np.array(list(judged), int), np.array(list(judged.values()), float))
+        judged = {row: each.verdict for row, each in self.rulings.items() if each.verdict and row < len(expressions)}
+        accepted = np.array([verdict == ACCEPTED for verdict in judged.values()], float)
+        points = rerank(expressions, np.array(list(judged), int), accepted, self.analysis.lexicon().is_function)
         return np.argsort(-(expressions.score + points), kind="stable")
 
     def random_order(self) -> np.ndarray:
@@ -90,25 +155,10 @@ class Review:
         margin = _Z * np.sqrt(accepted * (size - accepted) / size + _Z**2 / 4) / (size + _Z**2)
         return Precision(size, accepted, max(0.0, centre - margin), min(1.0, centre + margin))
 
-    def new_name(self, name: str, length: int, cluster: int) -> ClusterName:
-        group = self.analysis.group(length)
-        members = group.members_of(cluster)
-        # Evenly from best to worst, so that some outlast a higher minimum frequency.
-        sample = members[np.unique(np.linspace(0, len(members) - 1, _NAME_SAMPLE).astype(int))]
-        return ClusterName(name, tuple(group.members.take(sample).texts.to_pylist()))
-
     @cached_property
     def cluster_names(self) -> dict[tuple[int, int], str]:
-        """By length and cluster. A name goes where most of its surviving expressions went; of two
-        names for one cluster, the one with the greater share there stays."""
-        expressions, claims = self.analysis.expressions(), []
-        for age, each in enumerate(self.names):
-            rows = expressions.rows_of(each.members)
-            if len(rows := rows[rows >= 0]):
-                group = self.analysis.group(int(expressions.length[rows[0]]))
-                votes = np.bincount(group.clusters.labels[np.isin(group.rows, rows)])
-                claims.append((votes.max() / len(each.members), age, (group.length, int(votes.argmax())), each.name))
-        return {cluster: name for _, _, cluster, name in sorted(claims)}
+        """By length and cluster."""
+        return place_names(self.analysis, self.names)
 
     @property
     def homeless_names(self) -> list[ClusterName]:

@@ -1,200 +1,145 @@
-"""Projects in one SQLite file. Each change is one transaction, on disk before it is confirmed."""
+"""All the projects. Each change is one transaction, on disk before it is confirmed."""
 
 import json
 import secrets
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from typing import Any
 
-from core.errors import InputError
+from core.errors import InputError, SaveError
 from core.settings import Settings
-from core.workspace.records import ClusterName, Decision, Project
+from core.workspace.database import Database
+from core.workspace.parts import Parts, settings_from
+from core.workspace.pieces import delete_pieces, unused_pieces
+from core.workspace.records import UPLOAD, ClusterName, Decision, Project, numbered
 
-FORMAT = 1
-_SCHEMA = f"""
-PRAGMA auto_vacuum = FULL;
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS projects (
-    id TEXT PRIMARY KEY, workspace TEXT, name TEXT, kind TEXT, origin TEXT,
-    settings TEXT, previous TEXT, opened REAL, size INTEGER, revision INTEGER);
-CREATE INDEX IF NOT EXISTS projects_by_workspace ON projects (workspace);
-CREATE TABLE IF NOT EXISTS files (
-    project TEXT REFERENCES projects ON DELETE CASCADE, name TEXT, data BLOB, PRIMARY KEY (project, name));
-CREATE TABLE IF NOT EXISTS decisions (
-    project TEXT REFERENCES projects ON DELETE CASCADE, phrase TEXT, verdict TEXT, note TEXT, revision INTEGER,
-    PRIMARY KEY (project, phrase));
-CREATE TABLE IF NOT EXISTS cluster_names (
-    project TEXT REFERENCES projects ON DELETE CASCADE, name TEXT, members TEXT, PRIMARY KEY (project, name));
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+DELETED = "This project has been deleted."
+_PROJECTS = """SELECT id, workspace, name, number, projects.kind, corpus.value, settings.value, opened, revision
+               FROM projects
+               JOIN parts corpus ON corpus.project = id AND corpus.kind = 'corpus'
+               JOIN parts settings ON settings.project = id AND settings.kind = 'settings'"""
 
 
 class Store:
     def __init__(self, path: Path) -> None:
-        self._path = path
-        with self._connect() as database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT:
-                raise InputError(
-                    f"{path.name} was saved by a newer Phraseweave, and was left untouched. Upgrade to open it."
-                )
-            foreign = not version and database.execute("SELECT 1 FROM sqlite_master").fetchone()
-            if foreign or database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError("it fails its integrity check")
-            if not version:
-                database.executescript(_SCHEMA)
-
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self._path, timeout=60, isolation_level=None)) as database:
-                database.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-                yield database
-        except sqlite3.OperationalError as error:
-            raise InputError(
-                f"That could not be saved ({error}). Everything saved before is safe. If the disk is full, "
-                "free some space and try again."
-            ) from error
-        except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"{self._path.name}, which holds the projects, is damaged ({error}), and was left untouched. "
-                "Restore it from a backup, or move it aside to start afresh."
-            ) from error
-
-    @contextmanager
-    def _change(self, project: str | None = None) -> Iterator[sqlite3.Connection]:
-        """A transaction. Naming a project raises its revision."""
-        with self._connect() as database, database:
-            database.execute("BEGIN IMMEDIATE")
-            if (
-                project
-                and not database.execute("UPDATE projects SET revision = revision + 1 WHERE id = ?", [project]).rowcount
-            ):
-                raise InputError("This project has been deleted.")
-            yield database
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._connect() as database:
-            return database.execute(query, values).fetchall()
+        self._database = Database(path)
+        with suppress(SaveError):
+            self._delete_unused_pieces()  # of a deletion that was cut short
 
     def projects(self, workspace: str | None = None) -> list[Project]:
         """A workspace's, or everyone's. The last opened comes first."""
-        if workspace is None:
-            return list(map(_project, self._rows("SELECT * FROM projects ORDER BY opened DESC")))
-        return list(
-            map(
-                _project,
-                self._rows("SELECT * FROM projects WHERE workspace = ? ORDER BY opened DESC", workspace),
-            )
-        )
+        with self._database.reading() as connection:
+            return _projects(connection, "workspace = ?", workspace) if workspace else _projects(connection, "1")
 
     def project(self, id: str) -> Project | None:
-        return next(map(_project, self._rows("SELECT * FROM projects WHERE id = ?", id)), None)
+        with self._database.reading() as connection:
+            return next(iter(_projects(connection, "id = ?", id)), None)
+
+    @contextmanager
+    def read(self, id: str) -> Iterator[Parts]:
+        with self._database.reading() as connection:
+            yield Parts(connection, id)
+
+    @contextmanager
+    def edit(self, id: str) -> Iterator[Parts]:
+        """What is read inside is what stands now, so that two tabs cannot overwrite each other unseen."""
+        with self._database.writing() as connection:
+            if not _projects(connection, "id = ?", id):
+                raise InputError(DELETED)
+            yield Parts(connection, id)
 
     def create(
-        self, workspace: str, name: str, kind: str, origin: str, settings: Settings, *,
-        files: Mapping[str, bytes] | None = None, decisions: Sequence[Decision] = (), names: Sequence[ClusterName] = (),
+        self, workspace: str, name: str, kind: str, corpus: str | Mapping[str, bytes], settings: Settings,
+        decisions: Sequence[Decision] = (), names: Sequence[ClusterName] = (),
     ) -> Project:  # fmt: skip
-        files = files or {}
-        row = (
-            secrets.token_hex(8),
-            workspace,
-            name,
-            kind,
-            origin,
-            json.dumps(settings.values()),
-            None,
-            time.time(),
-            sum(map(len, files.values())),
-            0,
-        )
-        with self._change() as database:
-            database.execute("INSERT INTO projects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-            database.executemany("INSERT INTO files VALUES (?, ?, ?)", ((row[0], *each) for each in files.items()))
-            database.executemany(
-                "INSERT OR REPLACE INTO decisions VALUES (?, ?, ?, ?, 0)",
-                ((row[0], each.phrase, each.verdict, each.note) for each in decisions),
-            )
+        """`corpus` is its origin, or an upload's files."""
+        id = secrets.token_hex(8)
+        with self._database.writing() as connection:
+            row = (id, workspace, name, _free_number(connection, workspace, name), kind, time.time())
+            connection.execute("INSERT INTO projects VALUES (?, ?, ?, ?, ?, ?, 0)", row)
+            parts = Parts(connection, id)
+            parts.set_settings(settings)
+            if isinstance(corpus, str):
+                parts.set_origin(corpus)
+            else:
+                parts.set_files(corpus)
+            for decision in decisions:
+                parts.set_decision(decision)
             for each in names:
-                _write_name(database, row[0], each)
-        return _project(row)
+                parts.set_name(each)
+            return _projects(connection, "id = ?", id)[0]
 
     def mark_opened(self, id: str) -> None:
-        with self._change() as database:
-            database.execute("UPDATE projects SET opened = ? WHERE id = ?", (time.time(), id))
+        with suppress(SaveError), self._database.writing() as connection:  # a full disk must not stop a reader
+            connection.execute("UPDATE projects SET opened = ? WHERE id = ?", (time.time(), id))
 
-    def rename(self, id: str, name: str) -> None:
-        with self._change(id) as database:
-            database.execute("UPDATE projects SET name = ? WHERE id = ?", (name, id))
-
-    def delete(self, id: str) -> None:
-        with self._change() as database:
-            database.execute("DELETE FROM projects WHERE id = ?", [id])
-
-    def change_settings(self, id: str, values: Mapping[str, Any]) -> None:
-        """Applied to what is stored now, so that two tabs do not undo each other."""
-        with self._change(id) as database:
-            (stored,) = database.execute("SELECT settings FROM projects WHERE id = ?", [id]).fetchone()
-            before = Settings().change(json.loads(stored))
-            if (after := before.change(values)) != before:
-                database.execute(
-                    "UPDATE projects SET previous = settings, settings = ? WHERE id = ?",
-                    (json.dumps(after.values()), id),
-                )
-
-    def files(self, id: str) -> dict[str, bytes]:
-        if rows := self._rows("SELECT name, data FROM files WHERE project = ? ORDER BY name", id):
-            return dict(rows)
-        raise InputError("This project has been deleted.")
-
-    def decide(self, id: str, phrases: Iterable[str], *, verdict: str | None = None, note: str | None = None) -> None:
-        """What is not given stays as it is."""
-        with self._change(id) as database:
-            database.executemany(
-                """INSERT INTO decisions
-                   VALUES (:id, :phrase, coalesce(:verdict, ''), coalesce(:note, ''),
-                           (SELECT revision FROM projects WHERE id = :id))
-                   ON CONFLICT DO UPDATE SET
-                   verdict = coalesce(:verdict, verdict), note = coalesce(:note, note), revision = excluded.revision""",
-                ({"id": id, "phrase": phrase, "verdict": verdict, "note": note} for phrase in phrases),
+    def rename(self, project: Project, name: str) -> None:
+        with self._database.writing() as connection:
+            number = _free_number(connection, project.workspace, name)
+            connection.execute(
+                "UPDATE projects SET name = :name, number = :number WHERE id = :id AND name != :name",
+                {"name": name, "number": number, "id": project.id},
             )
 
-    def decisions(self, id: str) -> list[Decision]:
-        """The latest comes last."""
-        query = """SELECT phrase, verdict, note FROM decisions
-                   WHERE project = ? AND verdict || note != '' ORDER BY revision, rowid"""
-        return [Decision(*row) for row in self._rows(query, id)]
+    def delete(self, id: str) -> None:
+        with self._database.with_room():
+            with self._database.writing() as connection:
+                connection.execute("DELETE FROM projects WHERE id = ?", [id])
+            self._delete_unused_pieces()
 
-    def name_cluster(self, id: str, name: ClusterName | None, replacing: str = "") -> None:
-        with self._change(id) as database:
-            database.execute("DELETE FROM cluster_names WHERE project = ? AND name = ?", (id, replacing))
-            if (
-                name
-                and database.execute(
-                    "SELECT 1 FROM cluster_names WHERE project = ? AND name = ?", (id, name.name)
-                ).fetchone()
-            ):
-                raise InputError(f"Another cluster is already called “{name.name}”.")
-            if name:
-                _write_name(database, id, name)
+    def _delete_unused_pieces(self) -> None:
+        with self._database.reading() as connection:
+            batches = unused_pieces(connection)
+        for batch in batches:
+            with self._database.writing() as connection:
+                delete_pieces(connection, batch)
 
-    def cluster_names(self, id: str) -> list[ClusterName]:
-        rows = self._rows("SELECT name, members FROM cluster_names WHERE project = ? ORDER BY rowid", id)
-        return [ClusterName(name, tuple(json.loads(members))) for name, members in rows]
+    def has_upload(self, origin: str) -> bool:
+        with self._database.reading() as connection:
+            return _holder(connection, origin) is not None
+
+    def upload(self, origin: str) -> dict[str, bytes]:
+        """By its fingerprint, so that these are never a project's later files."""
+        with self._database.reading() as connection:
+            if holder := _holder(connection, origin):
+                return Parts(connection, holder).files()
+        raise InputError("This project has been deleted, or its files have changed. Reload the page.")
+
+    def bytes_held(self, workspace: str) -> int:
+        """In uploads, with those that Undo could bring back."""
+        query = """SELECT total(length(data)) FROM pieces WHERE digest IN (
+                       SELECT value FROM projects JOIN parts ON project = id
+                       WHERE workspace = :workspace AND parts.kind = 'file'
+                       UNION SELECT value FROM projects JOIN steps ON project = projects.id
+                       JOIN replaced ON step = steps.id
+                       WHERE workspace = :workspace AND replaced.kind = 'file')"""
+        with self._database.reading() as connection:
+            return int(connection.execute(query, {"workspace": workspace}).fetchone()[0])
 
 
-def _write_name(database: sqlite3.Connection, id: str, name: ClusterName) -> None:
-    database.execute("INSERT OR REPLACE INTO cluster_names VALUES (?, ?, ?)", (id, name.name, json.dumps(name.members)))
+def _projects(connection: sqlite3.Connection, condition: str, *values: object) -> list[Project]:
+    rows = connection.execute(f"{_PROJECTS} WHERE {condition} ORDER BY opened DESC", values)
+    found = []
+    for id, workspace, name, number, kind, corpus, settings, opened, revision in rows:
+        origin, size = json.loads(corpus)
+        found.append(
+            Project(id, workspace, name, number, kind, origin, size, settings_from(settings), opened, revision)
+        )
+    return found
 
 
-def _project(row: Sequence[Any]) -> Project:
-    id, workspace, name, kind, origin, settings, previous, opened, size, revision = row
-    now, before = (
-        Settings().change(json.loads(settings)),
-        previous and Settings().change(json.loads(previous)),
+def _holder(connection: sqlite3.Connection, origin: str) -> str | None:
+    """A project whose upload this is."""
+    query = (
+        "SELECT id, value FROM projects JOIN parts ON project = id AND parts.kind = 'corpus' WHERE projects.kind = ?"
     )
-    return Project(id, workspace, name, kind, origin, now, before, opened, size, revision)
+    return next((id for id, corpus in connection.execute(query, [UPLOAD]) if json.loads(corpus)[0] == origin), None)
+
+
+def _free_number(connection: sqlite3.Connection, workspace: str, name: str) -> int:
+    rows = connection.execute("SELECT name, number FROM projects WHERE workspace = ?", [workspace])
+    labels = {numbered(*row) for row in rows}
+    return next(number for number in count(1) if numbered(name, number) not in labels)

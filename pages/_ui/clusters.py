@@ -14,7 +14,7 @@ from pages._ui.visit import Visit
 def cluster_names(visit: Visit, length: int) -> dict[int, str]:
     """By number: the user's name for it, or else its pattern and typical members."""
     summaries = visit.wait(("clusters", length), lambda: visit.analysis.summaries(length))
-    own = visit.review().cluster_names
+    own = visit.shown_review().cluster_names
     return {each.number: own.get((length, each.number), each.name) for each in summaries}
 
 

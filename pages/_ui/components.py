@@ -1,6 +1,8 @@
 """The table and the graph. Both put users' words on the page as text, never as markup."""
 
+import secrets
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -8,9 +10,13 @@ from typing import Any
 
 import streamlit as st
 
+from core import progress
+from core.errors import InputError
 from core.export.graph_html import vis_data
 from core.networks.drawing import Drawing
-from pages._ui.visit import guarded
+from pages._ui import server
+from pages._ui.tab import current_tab, guarded
+from pages._ui.visit import current_visit
 
 _HERE = Path(__file__).parent
 PAGE_ROWS = 50
@@ -102,6 +108,25 @@ def chart(figure: Any, key: str, **options: Any) -> Any:
     return st.plotly_chart(figure, key=key, config=config, height=figure.layout.height, **options)
 
 
-def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:
-    """The file is made when the button is pressed."""
-    st.download_button(label, make, name, "application/octet-stream", on_click="ignore", **options)
+def download(label: str, name: str, make: Callable[[], bytes], *, large: bool = False, **options: Any) -> None:
+    """The file is made when the button is pressed, so `make` must read the decisions then. It sees no
+    session state. Large files take turns."""
+    visitor, to_show = current_visit().workspace.id, current_tab().complaints
+
+    def work() -> bytes:
+        with progress.turn("writing") if large else nullcontext():
+            return make()
+
+    def deliver() -> bytes:
+        try:
+            return server.JOBS.run(secrets.token_hex(8), work, visitor=visitor)
+        except (InputError, OSError) as error:  # Streamlit says only that it failed
+            to_show.append(f"{name} could not be made. {error.strerror if isinstance(error, OSError) else error}")
+            raise
+
+    st.download_button(label, deliver, name, "application/octet-stream", on_click="ignore", **options)
+
+
+def watch_tab(on_failed_uploads: Callable[[dict[str, str]], object]) -> None:
+    """Draws nothing: see tab.js."""
+    _mount("tab", "tab", {}, {"failed": on_failed_uploads})

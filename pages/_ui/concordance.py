@@ -33,6 +33,7 @@ def show_concordance(analysis: Analysis, positions: np.ndarray, length: int, key
             label,
             "concordance.csv",
             lambda: to_csv(concordance.table(corpus, tokens, found, length)),
+            large=True,
             key=f"{key}-download",
         )
     if not len(found):

@@ -7,12 +7,15 @@ from typing import Any
 import streamlit as st
 
 from core.corpus.corpus import Corpus, is_numeric
+from core.corpus.subcorpus import split_condition
 from core.corpus.word_lists import LIST_PARSERS, list_text
 from core.glossary import NO_EXPRESSIONS
 from core.settings import OPTIONS, PRESETS, preset_of
 from core.workspace.listing import STATUSES, Listing
 from pages._ui import text
-from pages._ui.visit import Visit, guarded
+from pages._ui.tab import guarded
+from pages._ui.uploads import Sent, uploader
+from pages._ui.visit import Visit
 
 _FREQUENCIES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
 _MOST_VALUES = 2000  # a field with more is an identifier, not a way to group documents
@@ -117,11 +120,11 @@ def listing_controls(visit: Visit, key: str, hint: str) -> Listing:
 
 def word_list(visit: Visit, name: str, words: list[str], hint: str) -> None:
     """A list of words that can be edited in place or loaded from a file."""
-    option, parse, upload = OPTIONS[name], LIST_PARSERS[name], f"upload-{name}"
+    option, parse = OPTIONS[name], LIST_PARSERS[name]
 
-    def load() -> None:
-        if file := st.session_state[upload]:
-            visit.change({name: parse(list_text(file.getvalue(), file.name))})
+    def load(sent: Sent) -> None:
+        ((file, data),) = sent
+        visit.change({name: parse(list_text(data, file))})
 
     shown = ("\n" if name == "glossary" else " ").join(words)
     controlled(
@@ -132,7 +135,7 @@ def word_list(visit: Visit, name: str, words: list[str], hint: str) -> None:
         lambda typed: visit.change({name: parse(typed)}),
         help=f"{option.help} {hint}",
     )
-    st.file_uploader(f"{option.label} from a file", key=upload, on_change=guarded(load), max_upload_size=5)
+    uploader(f"{option.label} from a file", f"upload-{name}", load, max_upload_size=5)
 
 
 def subcorpus(
@@ -144,15 +147,29 @@ def subcorpus(
         for name, values in corpus.fields.items()
         if len(values) > 1 and (len(values) <= _MOST_VALUES or is_numeric(values))
     }
-    if not fields:
+    if fields:
+        _choose_values(fields, {each: split_condition(each, corpus.fields) for each in conditions}, key, on_change)
+    else:
         text.aside("These documents have no fields to choose by. Subfolders and table columns would become fields.")
-        return
+    if conditions:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.aside(f"Only where {', '.join(conditions)}")
+            st.button("Use all documents", key=f"{key}-all", on_click=guarded(on_change), args=((),), type="tertiary")
+
+
+def _choose_values(
+    fields: dict[str, list[str]],
+    parsed: dict[str, tuple[str, str]],
+    key: str,
+    on_change: Callable[[tuple[str, ...]], object],
+) -> None:
+    """`parsed` has each condition's field and value."""
     first, second = st.columns([1, 2])
     with first:
         field = remembered(st.selectbox, "Choose by", f"{key}-field", {name: name.replace("_", " ") for name in fields})
     values = fields[field]
-    own = [each.partition("=")[2] for each in conditions if each.partition("=")[0] == field]
-    others = tuple(each for each in conditions if each.partition("=")[0] != field)
+    own = [value for name, value in parsed.values() if name == field]
+    others = tuple(each for each, (name, _) in parsed.items() if name != field)
 
     def keep(chosen: list[str]) -> None:
         on_change(others + tuple(f"{field}={value}" for value in chosen))
@@ -182,7 +199,3 @@ def subcorpus(
                 options=values,
                 placeholder="All",
             )
-    if others:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            text.aside(f"And only where {', '.join(others)}")
-            st.button("Use all documents", key=f"{key}-all", on_click=guarded(on_change), args=((),), type="tertiary")

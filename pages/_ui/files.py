@@ -6,12 +6,16 @@ import numpy as np
 import streamlit as st
 
 from core.corpus.corpus import Corpus
-from core.corpus.loading import rule_for, with_rule
+from core.corpus.rules import Rules
 from core.settings import LINE_BREAKS, OPTIONS
+from core.workspace import uploads
+from core.workspace.records import UPLOAD
 from pages._ui import text
 from pages._ui.components import Column, page_of, table
 from pages._ui.controls import buttons, controlled, remembered
-from pages._ui.visit import Visit, guarded
+from pages._ui.tab import guarded
+from pages._ui.uploads import show_failures, uploader
+from pages._ui.visit import Visit
 
 _ENCODINGS = [
     "utf-8",
@@ -30,39 +34,37 @@ _BREAKS = {"wrapped": "spaces", "lines": "segment ends"}
 
 
 def show_loader(visit: Visit) -> None:
-    key = visit.key("upload")  # a new project gets an empty box
+    show_failures()
+    with st.container(border=True, key="loader"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            ways = {"files": "Files or a zip", "folder": "A folder", "paste": "Pasted text"}
+            way = remembered(buttons, "Load", "load-from", ways, label_visibility="collapsed")
+            target, replace = "new", False
+            if visit.project.kind == UPLOAD:
+                targets = {"new": "As a new project", "add": "Into this project"}
+                target = remembered(buttons, "Where", visit.key("load-into"), targets, label_visibility="collapsed")
+            if target == "add":
+                replace = st.toggle("Replace files of the same name", help="Otherwise both are kept.")
 
-    def load(name: str, files: dict[str, bytes]) -> None:
-        visit.open(visit.workspace.upload(name, files))
+        def load(upload: uploads.Upload) -> None:
+            if target == "add":
+                visit.add_files(upload.files, replace=replace)
+            else:
+                visit.open(visit.workspace.upload(upload.name, upload.files))
 
-    def load_uploads() -> None:
-        files: dict[str, bytes] = {}
-        for file in st.session_state[f"{key}-{way}"]:
-            files[f"{len(files) + 1}/{file.name}" if file.name in files else file.name] = file.getvalue()
-        if first := next(iter(files), None):
-            others = f" and {len(files) - 1:,} more" * (len(files) > 1)
-            load(first.split("/")[0] if way == "folder" else first + others, files)
+        def paste() -> None:
+            load(uploads.of_text(st.session_state["pasted"]))
+            st.session_state["pasted"] = ""
 
-    with st.container(border=True):
-        ways = {"files": "Files or a zip", "folder": "A folder", "paste": "Pasted text"}
-        way = remembered(buttons, "Load", "load-from", ways, label_visibility="collapsed")
         if way == "paste":
-            st.text_area("Text", key=f"{key}-text", placeholder="Paste your text here.", label_visibility="collapsed")
-            st.button(
-                "Load this text",
-                type="primary",
-                on_click=guarded(
-                    lambda: load(
-                        "Pasted text", {"Pasted text.txt": st.session_state[f"{key}-text"].encode(errors="replace")}
-                    )
-                ),
-            )
+            st.text_area("Text", key="pasted", placeholder="Paste your text here.", label_visibility="collapsed")
+            st.button("Load this text", type="primary", on_click=guarded(paste))
         else:
-            st.file_uploader(
+            uploader(
                 "Text, Word, PDF, HTML, XML and TEI, CSV, Excel, JSON, subtitles, CoNLL-U, vertical or tagged text",
+                f"corpus-{way}",
+                lambda sent: load(uploads.of_folder(sent) if way == "folder" else uploads.of_files(sent)),
                 accept_multiple_files="directory" if way == "folder" else True,
-                key=f"{key}-{way}",
-                on_change=guarded(load_uploads),
             )
 
 
@@ -72,9 +74,11 @@ def show_files(visit: Visit, corpus: Corpus, words: np.ndarray | None) -> int:
     if not report:
         return 0
     text.heading("Files")
+    names = [entry["file"] for entry in report]
     order = sorted(range(len(report)), key=lambda row: (not report[row]["skipped"], not report[row]["note"]))
     asking = next((row for row in order if report[row]["skipped"] and report[row]["columns"]), None)
-    selected = st.session_state.get(visit.key("file"), order[0] if asking is None else asking)
+    chosen = visit.key(f"file-{visit.analysis.source.fingerprint}")  # a row's number holds only for these files
+    selected = st.session_state.get(chosen, order[0] if asking is None else asking)
     above = st.container()
     page = order[page_of("files", len(order), visit.project.id)]
     columns = [
@@ -104,14 +108,32 @@ def show_files(visit: Visit, corpus: Corpus, words: np.ndarray | None) -> int:
             ids=page,
             selected=selected,
             height=300,
-            on_select=partial(st.session_state.__setitem__, visit.key("file")),
+            on_select=partial(st.session_state.__setitem__, chosen),
         )
     with st.expander("Change how files are read", expanded=bool(report[selected]["skipped"])):
-        _reading_controls(visit, report[selected]["file"], report[selected]["columns"])
+        rules = Rules(visit.project.settings.reading, set(names), visit.analysis.source.name)
+        _reading_controls(visit, rules, names[selected], report[selected]["columns"])
+    if visit.project.kind == UPLOAD:
+        _removal_controls(visit, names)
     return selected
 
 
-def _reading_controls(visit: Visit, file: str, columns: list[str]) -> None:
+def _removal_controls(visit: Visit, names: list[str]) -> None:
+    section, key = st.expander("Remove files", key="remove-files", on_change="rerun"), f"remove-{visit.project.origin}"
+    if section.open:  # the names may be very many
+        with section, st.container(horizontal=True, vertical_alignment="bottom"):
+            chosen = st.multiselect(
+                "Files to remove", names, key=key, help="Decisions stay, and Undo brings files back."
+            )
+            st.button(
+                "Remove from this project",
+                key=f"{key}-go",
+                on_click=guarded(lambda: visit.remove_files(st.session_state[key])),
+                disabled=not chosen,
+            )
+
+
+def _reading_controls(visit: Visit, rules: Rules, file: str, columns: list[str]) -> None:
     target = remembered(st.selectbox, "For", "reading-for", {file: file, "": "All files"})
     choices = {
         "encoding": {each: each for each in _ENCODINGS},
@@ -119,8 +141,7 @@ def _reading_controls(visit: Visit, file: str, columns: list[str]) -> None:
         "text_column": {each: each for each in columns},
     }
     for column, (name, options) in zip(st.columns(3), choices.items(), strict=True):
-        rules = visit.project.settings.values()[name]
-        value = rule_for(rules, target)
+        value = rules.value(name, target)
         options = {value: value} | options | {"": "Detect"}
         options.pop("auto", None)
         with column:
@@ -129,7 +150,7 @@ def _reading_controls(visit: Visit, file: str, columns: list[str]) -> None:
                 OPTIONS[name].label,
                 name,
                 value if value in options else "",
-                lambda new, name=name, rules=rules: visit.change({name: with_rule(rules, target, new)}),  # type: ignore[misc]
+                lambda new, name=name: visit.change(rules.changed(name, target, new)),  # type: ignore[misc]
                 options=list(options),
                 format_func=options.get,
                 disabled=len(options) == 1,

@@ -1,15 +1,16 @@
-"""What surrounds every page: the look, the choice of corpus, and errors as sentences."""
+"""What surrounds every page: the look, the choice of corpus, the history, and errors as sentences."""
 
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from core.errors import InputError
-from core.workspace.records import Project
-from pages._ui import text
+from core.errors import InputError, MissingCorpusError, RuleError
+from pages._ui import recovery, text
+from pages._ui.components import watch_tab
 from pages._ui.controls import controlled
-from pages._ui.visit import Stopped, Visit, begin_visit, guarded
+from pages._ui.tab import guarded
+from pages._ui.visit import Stopped, Visit, begin_visit
 
 _HERE = Path(__file__).parent
 
@@ -19,48 +20,66 @@ def show(page: Any) -> None:
     st.html(_HERE / "style.css")
     visit = None
     try:
-        visit = begin_visit()
+        visit = begin_visit(page.title)
+        watch_tab(visit.tab.failed_uploads.update)
         with st.sidebar:
             st.html('<div class="brand">Phraseweave</div>')
-            choices = corpus_choices(visit)
-            controlled(
-                st.selectbox,
-                "Corpus",
-                "corpus",
-                visit.project.id,
-                lambda key: visit.open(choose(visit, key)),
-                options=choices,
-                format_func=choices.get,
-            )
+            _choose_corpus(visit)
+            _show_history(visit)
         with st.container():
-            if complaint := st.session_state.pop("complaint", None):
-                text.notice(complaint, "problem")
+            while visit.tab.complaints:
+                text.notice(visit.tab.complaints.pop(0), "problem")
         page.run()
     except InputError as error:
         text.notice(str(error), "info" if isinstance(error, Stopped) else "problem")
+        if visit:
+            _offer_remedy(visit, error, page.title)
+
+
+def _choose_corpus(visit: Visit) -> None:
+    choices = visit.workspace.choices(visit.project)
+    controlled(
+        st.selectbox,
+        "Corpus",
+        "corpus",
+        visit.project.id,
+        lambda id: visit.open(visit.workspace.project(id) or visit.project),
+        options=choices,
+        format_func=choices.get,
+    )
+
+
+def _show_history(visit: Visit) -> None:
+    """Always there and always as high, so that no control below it moves under the pointer."""
+    undo, redo = visit.next_steps()
+    with st.container(key="history", gap="xsmall"):
         with st.container(horizontal=True):
-            if isinstance(error, Stopped):
-                st.button("Carry on", type="primary")
-            if visit and visit.project.previous:
-                st.button("Undo the last change", on_click=guarded(visit.undo), key="undo-error")
-            if page.title != "Corpus":
-                st.page_link("pages/corpus.py", label="Go to the Corpus page")
+            for label, step, act in (("Undo", undo, visit.undo), ("Redo", redo, visit.redo)):
+                st.button(
+                    label,
+                    key=f"{label}-{step.id if step else ''}",
+                    on_click=guarded(act),
+                    args=(step,),
+                    disabled=not step,
+                    icon=f":material/{label.lower()}:",
+                    width="stretch",
+                )
+        said = [f"Undo: {undo.description}" if undo else "Nothing to undo."]
+        text.lines([*said, f"Redo: {redo.description}"] if redo else said, rows=2)
 
 
-def corpus_choices(visit: Visit) -> dict[str, str]:
-    """Names by key: the workspace's projects, and then the corpora on offer that it has not opened."""
-    library = visit.workspace.library
-    projects = {each.id: each for each in [visit.project, *visit.workspace.projects()]}
-    opened = {library.offer_of(each) for each in projects.values()}
-    names = {id: projects[id].name for id in sorted(projects, key=lambda id: (projects[id].name, id))}
-    names |= {f"offer:{name}": offer.title for name, offer in library.offers.items() if name not in opened}
-    distinct: dict[str, str] = {}
-    for key, name in names.items():  # a select box tells its options apart by their names
-        distinct[key] = f"{name} ({len(distinct) + 1})" if name in distinct.values() else name
-    return distinct
-
-
-def choose(visit: Visit, key: str) -> Project:
-    if key.startswith("offer:"):
-        return visit.workspace.open_offer(key.removeprefix("offer:"))
-    return visit.workspace.project(key) or visit.project
+def _offer_remedy(visit: Visit, error: InputError, page: str) -> None:
+    """Only one that addresses this error."""
+    if isinstance(error, Stopped):
+        st.button("Carry on", type="primary")
+    elif isinstance(error, MissingCorpusError):
+        if not visit.workspace.has_corpus(visit.project):
+            recovery.show_relinking(visit)
+            recovery.download_decisions(visit)
+    elif isinstance(error, RuleError):
+        rules = visit.project.settings.values()[error.setting]
+        if error.rule in rules:
+            others = {error.setting: [each for each in rules if each != error.rule]}
+            st.button("Drop that rule", key=f"drop-{error.rule}", on_click=guarded(visit.change), args=(others,))
+    elif page != "Corpus":
+        st.page_link("pages/corpus.py", label="Go to the Corpus page")

@@ -7,10 +7,12 @@ from typing import Any
 import streamlit as st
 
 from core.corpus.sources import fingerprint
+from core.errors import InputError
 from core.export.graph_svg import to_svg
-from core.network_view import NetworkView, cluster_view, phrase_view, tag_network
+from core.network_view import NetworkView, checked_phrase, cluster_view, phrase_view, tag_network
 from core.networks.drawing import draw_parents
 from core.networks.summaries import factorisation
+from core.why import absence
 from pages._ui import controls, text
 from pages._ui.clusters import cluster_names
 from pages._ui.components import Column, download, graph, table
@@ -60,11 +62,15 @@ def choose_subject(visit: Visit) -> Subject:
             )
         if not phrase:
             return Subject(view, names[number], (length, number))
+    visit.expressions()
+    try:
+        checked_phrase(analysis, phrase)
+    except InputError as error:  # a slip in typing, which only typing mends
+        text.notice(str(error))
+        st.stop()
     view = visit.wait(("network", phrase), lambda: phrase_view(analysis, phrase))
     if not analysis.index().count(view.phrase):
-        text.notice(
-            "This phrase never occurs as a whole. The arrows rest on those of its words that do occur together."
-        )
+        text.notice(f"{absence(analysis, phrase)} The arrows rest on those of its words that do occur together.")
     return Subject(view, phrase)
 
 

@@ -14,12 +14,13 @@ from pages._ui import text
 from pages._ui.components import Column, chart, table
 from pages._ui.concordance import show_concordance
 from pages._ui.controls import buttons, controlled, remembered
-from pages._ui.visit import Visit, guarded
+from pages._ui.tab import guarded
+from pages._ui.visit import Visit
 
 
 def show_phrase(visit: Visit, phrase: str) -> None:
     analysis = visit.analysis
-    ids = analysis.tokens().encode(phrase)
+    ids = analysis.index().encode(phrase)
     positions = analysis.index().occurrences(ids)
     listed = analysis.expressions().rows_of([phrase])[0] >= 0
     with st.container(border=True, key="phrase"):
@@ -38,7 +39,7 @@ def show_phrase(visit: Visit, phrase: str) -> None:
         else:
             _spread(visit, positions)
         if len(ids) > 1 and (view == "notes" or not listed):
-            _decision(visit, phrase, listed)
+            _decision(visit, phrase, listed=listed, occurs=len(positions) > 0)
 
 
 def _why(visit: Visit, phrase: str) -> None:
@@ -47,7 +48,7 @@ def _why(visit: Visit, phrase: str) -> None:
         f"{'Kept' if found.kept else 'Not kept'}. {found.reason} {found.advice}", "good" if found.kept else "info"
     )
     if found.remedy:
-        st.button("Use those settings", on_click=guarded(visit.change), args=(found.remedy,))
+        st.button("Use those settings", f"remedy-{phrase}", on_click=guarded(visit.change), args=(found.remedy,))
     if not found.contest:
         return
     left, right = st.columns(2)
@@ -85,27 +86,32 @@ def _spread(visit: Visit, positions: np.ndarray) -> None:
     chart(charts.distribution_chart(counts, [names[each] for each in starts]), "distribution")
 
 
-def _decision(visit: Visit, phrase: str, listed: bool) -> None:
-    decision = visit.review().decision_on(phrase)
+def _decision(visit: Visit, typed: str, *, listed: bool, occurs: bool) -> None:
+    review = visit.shown_review()
+    ruling, phrase = review.ruling_on(typed), review.spelling(typed)
+    if not occurs and not ruling.decisions:
+        return
+    if ruling.conflict:
+        text.notice(f"It is {ruling.conflict}. It counts as accepted until you decide again.", "problem")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if listed or decision.verdict:
+        if listed or ruling.verdict:
             controlled(
                 st.segmented_control,
                 "Your decision",
-                f"verdict-{phrase}",
-                decision.verdict or None,
+                visit.key(f"verdict-{phrase}"),
+                None if ruling.conflict else ruling.verdict or None,
                 lambda verdict: visit.decide([phrase], verdict=verdict or ""),
                 options=[ACCEPTED, REJECTED],
                 format_func=str.title,
             )
-        else:
+        elif occurs:
             st.button(
-                "Add it to my list", type="primary", on_click=guarded(lambda: visit.decide([phrase], verdict=ACCEPTED))
+                "Add it to my list", f"add-{phrase}", type="primary", on_click=guarded(visit.add_phrase), args=(phrase,)
             )
         controlled(
             st.text_input,
             "Your note",
-            f"note-{phrase}",
-            decision.note,
+            visit.key(f"note-{phrase}"),
+            ruling.note,
             lambda note: visit.decide([phrase], note=note.strip()),
         )

@@ -24,9 +24,9 @@ from core.analysis import Analysis
 from core.corpus.sources import fingerprint
 from core.errors import InputError
 from core.export.graph_html import scripts
-from core.jobs import Job, Jobs
+from core.jobs import Jobs
 from core.network_view import cluster_view
-from core.workspace.library import Library, data_folder, new_secret
+from core.workspace.library import OWNER, Library, data_folder, new_secret
 from core.workspace.records import SERVED
 
 # pgmpy warns about its own imports, which would land under the link in the terminal.
@@ -46,11 +46,6 @@ def cookie_name() -> str:
     return f"phraseweave-{fingerprint(library().owner_secret)[:8]}"
 
 
-def expressions_job(analysis: Analysis, watcher: str) -> Job:
-    new_corpus = analysis.key("units", "tokens") not in analysis.cache
-    return JOBS.join(analysis.key("filtering"), watcher, analysis.expressions, heavy=new_corpus)
-
-
 async def _identify(request: Request, call_next: RequestResponseEndpoint) -> Response:
     """Give each browser a secret, and trade the one in the owner's link for a cookie."""
     if "text/html" not in request.headers.get("accept", ""):
@@ -58,7 +53,7 @@ async def _identify(request: Request, call_next: RequestResponseEndpoint) -> Res
     secret = request.cookies.get(cookie_name()) or new_secret()
     response: Response
     if token := request.query_params.get("token"):
-        secret = token if library().workspace(token).is_owner else secret
+        secret = token if library().workspace_id(token) == OWNER else secret
         response = RedirectResponse(f"?{request.url.remove_query_params('token').query}")
     else:
         response = await call_next(request)
@@ -100,7 +95,7 @@ def _warm_up(kind: str, origin: str) -> None:
     """Prepare the first corpus while the browser starts, and then what the other pages need."""
     with suppress(InputError):  # the page will say it
         analysis = Analysis(library().source(kind, origin), cache=library().cache, disk=library().disk)
-        expressions_job(analysis, "server").outcome.result()
+        JOBS.run(analysis.key("filtering"), analysis.expressions, visitor="server")
         threading.Event().wait(4)  # the first page has the processor to itself
         import_module("pyvis.network")
         for length in list(analysis.lengths())[:1]:

@@ -55,13 +55,14 @@ export default function ({ data, parentElement, setStateValue }) {
 }
 
 // A button lights up only when the server answers with the saved verdict.
-function drawVerdict(cell, current, decide) {
+function drawVerdict(cell, [current, conflict], decide) {
   for (const [verdict, sign, action] of VERDICTS) {
     const button = add(cell, "button", { textContent: sign, className: verdict, title: action, ariaLabel: action });
     button.ariaPressed = current === verdict;
+    if (conflict) Object.assign(button, { title: `${action} every spelling. It is ${conflict}.` }).classList.add("conflict");
     button.onclick = (event) => {
       event.stopPropagation();
-      decide(current === verdict ? "" : verdict);
+      if (event.detail < 2) decide(current === verdict && !conflict ? "" : verdict); // a double click is one click
     };
   }
 }

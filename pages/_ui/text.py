@@ -23,6 +23,12 @@ def aside(text: str) -> None:
     _show(text, "aside")
 
 
+def lines(texts: Sequence[str], rows: int) -> None:
+    """In a fixed height, which they share. What does not fit shows on hovering."""
+    style = f"--rows: {rows // len(texts)}"
+    st.html("".join(f'<div class="line" style="{style}" title="{escape(each)}">{escape(each)}</div>' for each in texts))
+
+
 def formula(text: str) -> None:
     _show(text, "formula")
 

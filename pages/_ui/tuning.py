@@ -4,12 +4,11 @@ import streamlit as st
 
 from core.changes import changes
 from core.export import charts
-from core.expressions.filtering import frequency_curve
-from core.why import describe_settings
+from core.settings import describe_settings
 from pages._ui import controls, text
 from pages._ui.clusters import show_expressions
 from pages._ui.components import chart
-from pages._ui.visit import Visit, guarded
+from pages._ui.visit import Visit
 
 
 def extraction_controls(visit: Visit) -> None:
@@ -36,7 +35,7 @@ def show_counts(visit: Visit) -> None:
             charts.bars([f"{each} words" for each in lengths], {"": list(lengths.values())}, "Expressions"), "lengths"
         )
     else:
-        steps, counts = frequency_curve(analysis.ranked())
+        steps, counts = analysis.frequency_curve()
         titles = ("Minimum frequency", "Expressions left")
         chart(
             charts.curve(steps.tolist(), counts.tolist(), titles, analysis.settings.filtering.min_frequency, log=True),
@@ -45,7 +44,7 @@ def show_counts(visit: Visit) -> None:
 
 
 def show_last_change(visit: Visit) -> None:
-    after, previous = visit.analysis, visit.project.previous
+    after, previous = visit.analysis, visit.previous_settings()
     if not previous:
         return
     before = after.change(previous.values())
@@ -53,9 +52,8 @@ def show_last_change(visit: Visit) -> None:
     known = before.key("filtering", "expressions") in after.cache
     counts = " — {:,} gained, {:,} lost".format(*map(len, changes(before, after))) if known else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.aside(f"Last change — {describe_settings(after.settings.differences(previous))}{counts}")
+        text.aside(f"Last retune — {describe_settings(after.settings.differences(previous))}{counts}")
         details = st.popover("What changed?", key="what-changed", on_change="rerun")
-        st.button("Undo", on_click=guarded(visit.undo), icon=":material/undo:")
     if details.open:
         with details, st.container(width=760):
             found = visit.wait(("changes", before.key("filtering")), lambda: changes(before, after))

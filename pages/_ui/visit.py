@@ -1,136 +1,108 @@
 """One browser tab's place in the app: its workspace, its project, and the work that it waits for."""
 
-import secrets
-from collections.abc import Callable, Mapping, Sequence
-from concurrent import futures
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 
-from core.analysis import Analysis
 from core.errors import InputError
 from core.expressions.expressions import Expressions
-from core.jobs import Job
+from core.progress import Cancelled
 from core.settings import OPTIONS
-from core.workspace.library import Workspace, new_secret
+from core.workspace.editor import Editor
+from core.workspace.library import new_secret
 from core.workspace.links import link_changes
 from core.workspace.records import Project
 from core.workspace.review import Review
-from core.workspace.store import Store
+from core.workspace.workspace import Workspace
 from pages._ui import server
+from pages._ui.tab import Tab, current_tab, guarded
 
 Result = TypeVar("Result")
 _PATIENCE = 0.6  # seconds before a progress bar appears
-
-
-@dataclass(frozen=True)
-class Visit:
-    workspace: Workspace
-    project: Project
-
-    @property
-    def store(self) -> Store:
-        return self.workspace.library.store
-
-    @cached_property
-    def analysis(self) -> Analysis:
-        return self.workspace.analysis(self.project)
-
-    def review(self) -> Review:
-        """As stored at this moment, whichever tab last changed it."""
-        project = self.store.project(self.project.id) or self.project
-        return self.analysis.cached(
-            "linking",
-            ("review", project.id, project.revision),
-            lambda: Review(self.analysis, self.store.decisions(project.id), self.store.cluster_names(project.id)),
-        )
-
-    def change(self, values: Mapping[str, Any]) -> None:
-        self.store.change_settings(self.project.id, values)
-
-    def undo(self) -> None:
-        if self.project.previous:
-            self.change(self.project.previous.values())
-
-    def decide(self, phrases: Sequence[str], *, verdict: str | None = None, note: str | None = None) -> None:
-        self.store.decide(self.project.id, self.review().spellings(phrases), verdict=verdict, note=note)
-
-    def open(self, project: Project) -> None:
-        st.session_state.project = project.id
-        self.store.mark_opened(project.id)
-
-    def expressions(self) -> Expressions:
-        return _watch(lambda: server.expressions_job(self.analysis, _tab()))
-
-    def wait(self, name: object, work: Callable[[], Result], *, heavy: bool = False) -> Result:
-        """Do slow work off the page's thread, so that touching a control does not lose it."""
-        key = self.analysis.key("linking", self.project.id, name)
-        return _watch(lambda: server.JOBS.join(key, _tab(), work, heavy=heavy))
-
-    def key(self, name: str) -> str:
-        """For what a tab remembers about this project alone."""
-        return f"{name}-{self.project.id}"
-
-
-def _tab() -> str:
-    return st.session_state.setdefault("tab", secrets.token_hex(8))
 
 
 class Stopped(InputError):
     """The user cancelled the work that the page needs."""
 
 
-def _watch(start: Callable[[], Job]) -> Any:
-    if st.session_state.pop("stopped", False):
-        raise Stopped("Stopped. Change the settings or the corpus, or carry on.")
-    job, tab = start(), _tab()
+@dataclass(frozen=True)
+class Visit(Editor):
+    tab: Tab
 
-    def stop() -> None:
-        job.leave(tab)
-        st.session_state.stopped = True
+    def shown_review(self) -> Review:
+        """For drawing: worked out again only when the project has changed. Downloads take `review`."""
+        about = self.analysis.key("linking", self.project.id, self.project.revision)
+        if st.session_state.get("review", (None,))[0] != about:
+            st.session_state.review = (about, self.review())
+        return st.session_state.review[1]
 
-    place = st.empty()  # always there, so that what follows keeps its place on the page
-    if not futures.wait([job.outcome], _PATIENCE).done:
-        with place.container(horizontal=True, vertical_alignment="bottom"):
-            bar = st.progress(0.0)
-            st.button("Cancel", on_click=stop, key=f"cancel-{id(job)}")
-        while not futures.wait([job.outcome], 0.15).done:
-            bar.progress(job.fraction, f"{job.stage}…")
-        place.empty()
-    return job.outcome.result()
+    def open(self, project: Project) -> None:
+        self.tab.project = project.id
+        self.workspace.store.mark_opened(project.id)
+
+    def expressions(self) -> Expressions:
+        return self._watch(self.analysis.key("filtering"), self.analysis.expressions)
+
+    def wait(self, name: object, work: Callable[[], Result]) -> Result:
+        """Do slow work off the page's thread, so that touching a control does not lose it."""
+        return self._watch(self.analysis.key("linking", self.project.id, name), work)
+
+    def key(self, name: str) -> str:
+        """For what a tab remembers about this project alone."""
+        return f"{name}-{self.project.id}"
+
+    def _watch(self, key: str, work: Callable[[], Result]) -> Result:
+        if st.session_state.pop("stopped", False):
+            raise Stopped("Stopped. Change the settings or the corpus, or carry on.")
+        tab = self.tab.id
+        job = server.JOBS.join(key, work, watcher=tab, visitor=self.workspace.id)
+
+        def stop() -> None:
+            job.leave(tab)
+            st.session_state.stopped = True
+
+        place = st.empty()  # always there, so that what follows keeps its place on the page
+        if not job.wait(tab, _PATIENCE):
+            with place.container(horizontal=True, vertical_alignment="bottom"):
+                bar = st.progress(0.0)
+                st.button("Cancel", on_click=stop, key=f"cancel-{id(job)}")
+            while not job.wait(tab, 0.15):
+                bar.progress(job.fraction, f"{job.stage}…")
+            place.empty()
+        if isinstance(job.outcome.exception(), Cancelled):  # a moment before this tab came back to it
+            st.rerun()
+        return job.outcome.result()
 
 
-def guarded(callback: Callable[..., object]) -> Callable[..., None]:
-    """For callbacks, which run before the page: their complaint is shown when it is drawn."""
-
-    @wraps(callback)
-    def call(*arguments: Any) -> None:
-        try:
-            callback(*arguments)
-        except InputError as error:
-            st.session_state.complaint = str(error)
-
-    return call
-
-
-def begin_visit() -> Visit:
-    secret = st.context.cookies.get(server.cookie_name()) or st.session_state.setdefault("secret", new_secret())
-    workspace = server.library().workspace(secret)
-    guarded(_follow_link)(workspace)
-    project = workspace.project(st.session_state.get("project", "")) or next(iter(workspace.projects()), None)
-    project = project or workspace.open_offer(next(iter(workspace.library.offers)))
-    st.session_state.project = project.id
-    st.session_state.visit = Visit(workspace, project)
-    return st.session_state.visit
+def begin_visit(page: str) -> Visit:
+    state = st.session_state
+    secret = st.context.cookies.get(server.cookie_name()) or state.setdefault("secret", new_secret())
+    workspace = Workspace.of(server.library(), secret)
+    tab = current_tab()
+    guarded(_follow_link)(workspace, tab)  # which also waits for any action that is under way
+    wanted = tab.project
+    if not (project := workspace.project(wanted)):
+        project = next(iter(workspace.projects()), None) or workspace.open_offer(next(iter(workspace.library.offers)))
+        if wanted:
+            tab.complaints.append(
+                f"That project has been deleted, or belongs to another browser. This is {project.label} instead."
+            )
+    tab.project = project.id
+    if st.query_params.get("project") != project.id:
+        st.query_params["project"] = project.id
+    if tab.page != (page, project.id):
+        tab.page, tab.page_state = (page, project.id), {}
+    state.visit = Visit(workspace, project, tab)
+    return state.visit
 
 
 def current_visit() -> Visit:
     return st.session_state.visit
 
 
-def _follow_link(workspace: Workspace) -> None:
+def _follow_link(workspace: Workspace, tab: Tab) -> None:
     """A shared link names a corpus on offer, and the settings that are not the defaults."""
     query = {name: st.query_params.get_all(name) for name in st.query_params}
     if not query.keys() & {"corpus", "preset", *OPTIONS}:
@@ -140,7 +112,7 @@ def _follow_link(workspace: Workspace) -> None:
         project = workspace.open_offer(query.get("corpus", list(workspace.library.offers))[0])
     else:
         project = workspace.projects()[0]
-    visit = Visit(workspace, project)
+    visit = Visit(workspace, project, tab)
     visit.open(project)
     if changes := link_changes(query):
         visit.change(changes)

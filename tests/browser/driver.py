@@ -146,5 +146,14 @@ class User:
         graph.locator("canvas").click(position=place)
         self.settle()
 
+    def history(self):
+        return self.page.locator(".st-key-history .line").all_inner_texts()
+
+    def verdicts(self, table):
+        """Of each row."""
+        return self.rows(table).evaluate_all(
+            """rows => rows.map(row => row.querySelector('[aria-pressed="true"]')?.classList[0] ?? "")"""
+        )
+
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()

@@ -39,7 +39,7 @@ def test_from_an_upload_to_a_network_and_the_same_files_as_the_command_line(serv
     assert cluster == (tmp_path / "clusters/length-2_cluster-02.csv").read_bytes()
     assert [row["expression"] for row in csv_rows(cluster)] == [row[0] for row in user.cells("members")]
     archive = zipfile.ZipFile(io.BytesIO(user.download("All clusters (zip)")))
-    written = {each.relative_to(tmp_path).as_posix(): each.read_bytes() for each in tmp_path.rglob("*.*")}
+    written = {each.relative_to(tmp_path).as_posix(): each.read_bytes() for each in tmp_path.rglob("[!.]*.*")}
     assert {name: archive.read(name) for name in archive.namelist()} == written
     user.click("How many clusters?")
     assert "Suggested:" in user.text()
@@ -95,10 +95,11 @@ def test_work_outlasts_reloads_and_restarts_and_stays_private(start_server, visi
     server.stop()
     server.start()
     user.open(server.url)
-    assert listed(user) == list(found(harbour(min_frequency=3)))
+    accepted = list(found(harbour()))[:4]
+    assert set(listed(user)) == {*found(harbour(min_frequency=3)), *accepted}
     user.go("Review")
     user.click("My decisions")
-    assert {row[1] for row in user.cells("batch-table")} == set(list(found(harbour()))[:4])
+    assert {row[1] for row in user.cells("batch-table")} == set(accepted)
 
     stranger = visit(server.url + "projects?token=guess")
     assert [row[0] for row in stranger.cells("projects")] == ["State of the Union addresses (open)"]

@@ -60,9 +60,8 @@ def test_a_phraseologist_compares_two_periods(server, visit, tmp_path):
     assert "at most 10 medoids" in user.text()
     assert "Typical of B: year=1946.." in user.download("Report (HTML)").decode()
     (tmp_path / "settings.toml").write_bytes(user.download("Download the settings"))
-    speeches = tmp_path / "speeches.zip"
-    speeches.write_bytes(zipped({file.name: file.read() for file in sample_source("state-of-the-union").files()}))
-    main(["analyze", str(speeches), "--settings", str(tmp_path / "settings.toml"), "--out", str(tmp_path / "out")])
+    assert "phraseweave analyze sample:state-of-the-union --settings" in user.text()
+    main(["analyze", "sample:state-of-the-union", f"--settings={tmp_path}/settings.toml", f"--out={tmp_path}/out"])
     user.go("Clusters")
     assert csv_rows(user.download("This cluster (CSV)"))[0] in csv_rows(
         next(tmp_path.glob("out/clusters/length-4_cluster-01.csv")).read_bytes()

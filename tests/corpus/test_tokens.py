@@ -56,7 +56,7 @@ def test_no_phrase_crosses_files():
 def test_apostrophes_count_alike_and_show_as_written():
     analysis = analyse("the buyer's risk. the buyer’s risk.")
     assert list(found(analysis).values()) == [2]
-    places = np.sort(analysis.index().occurrences(analysis.tokens().encode("buyer’s risk")))
+    places = np.sort(analysis.index().occurrences(analysis.index().encode("buyer’s risk")))
     lines = concordance.lines(analysis.corpus(), analysis.tokens(), places, 2)
     assert [line.keyword for line in lines] == ["buyer's risk", "buyer’s risk"]
 

@@ -1,5 +1,6 @@
 import codecs
 import io
+import tracemalloc
 
 import openpyxl
 import pyarrow as pa
@@ -7,20 +8,17 @@ import pytest
 from lxml import html
 from translate.storage.tbx import tbxfile
 
-from core.export import FORMATS
-from core.export import export as export_lazily
+from core.errors import LimitError
+from core.export import FORMATS, write
 from core.export.csv_files import to_csv
+from core.export.downloads import first_file
 from core.export.tables import Results
 from core.workspace.listing import Listing
 from core.workspace.records import Decision
 from core.workspace.review import Review
-from tests.helpers import analyse, csv_rows, found, from_segments, harbour
+from tests.helpers import analyse, csv_rows, exported, found, from_segments, harbour
 
 AWKWARD = [["=1+1", "x"], ["null", "NaN"], ["TRUE", "007"], ["öffentliche", "Ordnung"], ["<b>", "</script>\x01"]] * 2
-
-
-def export(results, name):
-    return dict(export_lazily(results, name))
 
 
 def test_csv_is_legible_and_runs_nothing():
@@ -33,7 +31,7 @@ def test_csv_is_legible_and_runs_nothing():
 
 
 def test_cluster_files_partition_the_expressions():
-    files = export(Results(Review(harbour(clusters=3))), "csv")
+    files = exported(Results(Review(harbour(clusters=3))), "csv")
     everything = csv_rows(files["expressions.csv"])
     assert [row["expression"] for row in everything] == list(found(harbour()))
     for cluster in csv_rows(files["clusters.csv"]):
@@ -47,11 +45,13 @@ def test_cluster_files_partition_the_expressions():
 
 
 def test_xlsx_holds_strings_and_a_sheet_a_cluster():
-    review = Review(from_segments(AWKWARD), [Decision("null NaN", "accepted", "=1+1")])
-    book = openpyxl.load_workbook(io.BytesIO(export(Results(review), "xlsx")["expressions.xlsx"]))
+    review = Review(
+        from_segments(AWKWARD), [Decision("null NaN", "accepted", "=1+1"), Decision("TRUE 007", "", "<r>&</r>")]
+    )
+    book = openpyxl.load_workbook(io.BytesIO(exported(Results(review), "xlsx")["expressions.xlsx"]))
     assert book.sheetnames == ["Expressions", "Clusters", "About", "2 words, cluster 1"]
     strings = {cell.value for row in book["Expressions"].iter_rows() for cell in row if cell.data_type == "s"}
-    assert {"=1+1", "=1+1 x", "null NaN", "TRUE 007"} <= strings
+    assert {"=1+1", "<r>&</r>", "=1+1 x", "null NaN", "TRUE 007"} <= strings
 
 
 def test_tbx_holds_the_accepted_terms_with_context_and_source():
@@ -60,24 +60,24 @@ def test_tbx_holds_the_accepted_terms_with_context_and_source():
         Decision("sea gate", "rejected"),
         Decision("red flag", "accepted", "a & b"),
     ]
-    units = tbxfile.parsestring(export(Results(Review(harbour(), decisions)), "tbx")["terms.tbx"]).units
+    units = tbxfile.parsestring(exported(Results(Review(harbour(), decisions)), "tbx")["terms.tbx"]).units
     assert [unit.source for unit in units] == ["coast guard", "red flag"]
     assert units[1].xmlelement.findtext(".//descrip") == "A gale warning is shown by a red flag on the old lighthouse."
     assert units[1].xmlelement.findtext(".//admin") == "harbour_en.txt"
-    assert len(tbxfile.parsestring(export(Results(Review(from_segments(AWKWARD))), "tbx")["terms.tbx"]).units) == 5
+    assert len(tbxfile.parsestring(exported(Results(Review(from_segments(AWKWARD))), "tbx")["terms.tbx"]).units) == 5
 
 
 def test_a_download_holds_every_filtered_row_and_names_the_filter():
     analysis = analyse("".join(f"red{n} x{n}. " * 2 for n in range(120)) + "blue sky. " * 2)
     results = Results(Review(analysis), Listing(search="red"))
-    assert len(csv_rows(export(results, "csv")["expressions.csv"])) == 120
+    assert len(csv_rows(exported(results, "csv")["expressions.csv"])) == 120
     assert results.listing.file_name("csv") == "expressions-containing-red.csv"
-    assert "containing “red”" in export(results, "tbx")["terms.tbx"].decode()
+    assert "containing “red”" in exported(results, "tbx")["terms.tbx"].decode()
 
 
 def test_the_report_is_self_contained_and_literal():
     analysis = from_segments(AWKWARD)
-    page = html.fromstring(export(Results(Review(analysis)), "html")["report.html"].decode())
+    page = html.fromstring(exported(Results(Review(analysis)), "html")["report.html"].decode())
     assert not page.xpath("//*[@src or @href] | //b")
     assert analysis.corpus().checksum in page.xpath("string(//p)")
     assert any(cell.startswith("<b> </script>") for cell in page.xpath("//td/text()"))
@@ -85,4 +85,51 @@ def test_the_report_is_self_contained_and_literal():
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_no_expressions_is_no_error(name):
-    assert len(export(Results(Review(analyse("Yes. No thanks."))), name)) >= 2
+    assert len(exported(Results(Review(analyse("Yes. No thanks."))), name)) >= (1 if name == "tbx" else 2)
+
+
+def test_tbx_names_its_dtd_and_has_no_phrase_that_does_not_occur():
+    results = Results(Review(harbour(), [Decision("zebra crossing", "accepted"), Decision("red flag", "accepted")]))
+    data = exported(results, "tbx")["terms.tbx"]
+    assert data.splitlines()[1] == b'<!DOCTYPE martif SYSTEM "TBXBasiccoreStructV02.dtd">'
+    assert [unit.source for unit in tbxfile.parsestring(data).units] == ["red flag"]
+
+
+def test_tbx_is_never_empty():
+    review = Review(harbour(), [Decision("coast guard", "rejected")])
+    units = tbxfile.parsestring(exported(Results(review), "tbx")["terms.tbx"]).units
+    assert {unit.source for unit in units} == found(harbour()).keys() - {"coast guard"}
+    assert "terms.tbx" not in exported(Results(review, Listing(status="rejected")), "tbx")
+
+
+def test_the_report_leads_with_accepted_expressions_and_shows_no_rejected_one():
+    first, second, *_, last = found(harbour())
+    review = Review(harbour(), [Decision(first, "rejected"), Decision(last, "accepted")])
+    page = html.fromstring(exported(Results(review), "html")["report.html"].decode())
+    leading = page.xpath("(//table)[1]//td[1]/text()")
+    assert leading[:2] == [last, second]
+    assert first not in leading
+
+
+@pytest.mark.parametrize("name", ["xlsx", "tbx"])
+def test_memory_does_not_grow_with_the_rows(name, monkeypatch):
+    monkeypatch.setattr(f"core.export.{name}._BATCH", 100)
+
+    def peak(rows):
+        results = Results(Review(analyse("".join(f"red{n} x{n}.\n" * 2 for n in range(rows)))))
+        exported(results, "csv")
+        tracemalloc.start()
+        assert all(len(part) for _, parts in write(results, name) for part in parts)
+        try:
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(10)
+    assert peak(3000) - peak(500) < 2500 * 200  # holding them all takes over a kilobyte a row
+
+
+def test_a_download_too_large_for_memory_is_refused(monkeypatch):
+    monkeypatch.setattr("core.export.downloads.free_memory", lambda: 1000)
+    with pytest.raises(LimitError, match="of a download"):
+        first_file(write(Results(Review(harbour())), "tbx"))

@@ -91,7 +91,8 @@ def test_the_arithmetic_is_worked_out():
     [
         ("sea", "at least two"),
         ("sea wall", "no word “wall”"),
-        ("gate sea", "never in this order"),
+        ("sea sea", "never in this order"),
+        ("gate, sea", "in this order once, but with punctuation or a line's end after “gate”"),
         ("SEA gate", "“sea gate” does"),
     ],
 )
@@ -99,3 +100,9 @@ def test_absence_is_explained(phrase, reason):
     explanation = explain(analyse("sea gate. sea gate."), phrase)
     assert not explanation.kept
     assert reason in explanation.reason
+
+
+@given(corpora, strategies.integers(0, 9))
+def test_phi_squared_stays_between_minus_one_and_one(segments, repeats):
+    analysis = from_segments([["go"] * (3 + repeats), ["go"], *segments[:1]], measure="phi2", min_frequency=1)
+    assert np.abs(analysis.candidates().glue).max() <= 1

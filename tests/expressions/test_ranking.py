@@ -7,10 +7,9 @@ from hypothesis import given, strategies
 from core.corpus.word_lists import list_text, parse_function_words, parse_glossary
 from core.expressions import concordance
 from core.expressions.feedback import rerank
-from core.expressions.filtering import frequency_curve
 from core.settings import PRESETS
 from core.why import explain
-from tests.helpers import analyse, corpora, found, harbour
+from tests.helpers import analyse, conllu, corpora, count, found, from_segments, harbour
 from tests.reference.localmaxs import count_ngrams
 
 MOVEMENT = "We want freedom of movement. Freedom of movement is the aim of the law, and of the court."
@@ -85,9 +84,34 @@ def test_nested_expressions_fold_under_their_longest_form():
     assert "sea gate" in folded.folded_under("the old red sea gate")
 
 
-def test_the_curve_foretells_each_minimum_frequency():
-    for step, left in zip(*frequency_curve(harbour().ranked()), strict=True):
-        assert len(found(harbour(min_frequency=step))) == left
+@given(corpora, strategies.booleans(), strategies.sampled_from([(), ("a b", "b c d")]))
+def test_the_curve_foretells_each_minimum_frequency(segments, fold_nested, glossary):
+    analysis = from_segments(segments * 2, rule="relaxed", fold_nested=fold_nested, glossary=glossary)
+    for step, left in zip(*analysis.frequency_curve(), strict=True):
+        assert len(found(analysis.change({"min_frequency": step}))) == left
+
+
+def test_the_remedy_for_a_hidden_term_keeps_the_rest_of_the_glossary():
+    explanation = explain(harbour(glossary=["Coast Guard", "harbour master", "zebra"]), "coast guard")
+    assert explanation.remedy == {"glossary": ("harbour master", "zebra")}
+    assert explanation.advice == "It would be kept if it were taken out of the glossary."
+
+
+@pytest.mark.parametrize("apostrophes", ["''", "'’", "’'", "’’"])
+def test_the_concordance_filter_takes_either_apostrophe(apostrophes):
+    written, typed = apostrophes
+    index = analyse(f"selon l{written}annexe du texte. le titre du texte.", language="fr").index()
+    places = index.occurrences(index.encode("du texte"))
+    assert concordance.arrange(index.tokens, places, 2, near=f"l{typed}annexe").tolist() == sorted(places)
+    assert not len(concordance.arrange(index.tokens, places, 2, near=f"d{typed}annexe"))
+
+
+def test_forms_may_be_typed_where_lemmas_are_counted():
+    text = conllu("they/they left/leave home/home", "the/the left/left hands/hand", "we/we left/leave home/home")
+    analysis = analyse({"a.conllu": text}, unit="lemma")
+    assert [count(analysis, each) for each in ("left home", "leave home", "left hands", "hands left")] == [2, 2, 1, 0]
+    assert explain(analysis, "left home").kept
+    assert found(analysis.change({"glossary": ["left home"]})) == {}
 
 
 @given(strategies.lists(corpora, min_size=1, max_size=4))
@@ -103,8 +127,11 @@ def test_documents_and_dispersion_follow_their_definitions(documents):
 
 def test_verdicts_move_expressions_that_share_a_word():
     text = " ".join(f"{kind} {head}." for kind in ("red", "blue", "green", "brown") for head in ("boat", "tax")) * 2
-    expressions = analyse(text.replace(".", ". "), ranking="terms").expressions()
-    points = rerank(expressions, expressions.rows_of(["red boat", "blue tax"]), np.array([1.0, 0.0]))
+    analysis = analyse(text.replace(".", ". "), ranking="terms")
+    expressions = analysis.expressions()
+    points = rerank(
+        expressions, expressions.rows_of(["red boat", "blue tax"]), np.array([1.0, 0.0]), analysis.lexicon().is_function
+    )
     boat, tax = points[expressions.rows_of(["green boat", "green tax"])]
     assert boat > 0 > tax
 
@@ -114,7 +141,7 @@ def test_concordance_sorts_filters_and_widens():
         {"a.txt": "First.\nThe zebra sea gate opens late.\nAn apple, sea gate shuts.", "b.txt": "sea gate bends"}
     )
     corpus, tokens = analysis.corpus(), analysis.tokens()
-    places = analysis.index().occurrences(tokens.encode("sea gate"))
+    places = analysis.index().occurrences(analysis.index().encode("sea gate"))
 
     def after(**options):
         return [

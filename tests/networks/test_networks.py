@@ -29,7 +29,7 @@ from tests.reference import networks
 def test_parents_equal_the_reference(segments, phrase, tenths):
     segments = [*segments, ["a"], ["b"], ["c"]]
     analysis = from_segments(segments)
-    passes = learn_families(analysis.index(), analysis.tokens().encode(" ".join(phrase)), tenths / 10)
+    passes = learn_families(analysis.index(), analysis.index().encode(" ".join(phrase)), tenths / 10)
     for position in range(len(phrase)):
         for direction, others in (
             ("forward", range(position - 1, -1, -1)),
@@ -96,8 +96,8 @@ def test_tables_count_every_padded_window(segments):
 
 
 def test_an_unseen_pair_of_parents_backs_off_to_the_nearer():
-    tokens = analyse("a b x. c d y. c d x. c d y.").tokens()
-    network = build_network(tokens, [(), (), (0, 1)], [tokens.encode(each) for each in ("a c", "b d", "x y")])
+    index = analyse("a b x. c d y. c d x. c d y.").index()
+    network = build_network(index.tokens, [(), (), (0, 1)], [index.encode(each) for each in ("a c", "b d", "x y")])
     assert network.counts[2][0, 1].sum() == 0
     assert network.table(2)[0, 1] == pytest.approx([1 / 3, 2 / 3, 0])
 

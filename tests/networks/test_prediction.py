@@ -39,7 +39,7 @@ def test_frames_are_listed_by_their_fillers():
 def test_next_word_probabilities_sum_to_one(segments):
     analysis = from_segments(segments)
     everything = np.arange(1, len(analysis.tokens().words))
-    context = analysis.tokens().encode("zebra " + " ".join(segments[0][:3]))
+    context = analysis.index().encode("zebra " + " ".join(segments[0][:3]))
     assert Predictor(analysis.index()).probabilities(context, everything).sum() == pytest.approx(1)
 
 

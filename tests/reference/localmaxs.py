@@ -28,6 +28,7 @@ def glue(gram, counts, total, measure):
     if measure == "mi":
         return _log(total * f / p) / _log(Fraction(2))
     if measure == "phi2":
+        total = f + (x - f) + (y - f) + max(total - x - y + f, 0)
         denominator = p * (total - x) * (total - y)
         return (total * f - p) * abs(total * f - p) / denominator if denominator else 0
     table = [[max(Fraction(cell), Fraction(0)) for cell in row] for row in [[f, x - f], [y - f, total - x - y + f]]]

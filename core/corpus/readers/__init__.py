@@ -1,31 +1,45 @@
 """One small reader a format. To add one, write `read(Incoming) -> list[Document]` and list it here."""
 
+from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 
 from core.corpus.document import Document, Incoming
 from core.errors import InputError
 
-# suffix -> (name on screen, module). Modules load on demand: their libraries are slow to import.
+MEMORY_PER_BYTE = 13  # the whole analysis at its peak, for each byte of text
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str  # on screen
+    module: str  # loaded on demand: the libraries are slow to import
+    suffixes: str
+    # Bytes of memory for each byte of a file: to analyse what it holds, and while it alone is read.
+    to_analyse: int = MEMORY_PER_BYTE
+    to_read: int = 0
+
+
+TEXT = Format("Text", "plain", ".txt")
 FORMATS = {
-    suffix: (name, module)
-    for name, module, suffixes in [
-        ("Markdown", "markdown", ".md .markdown"),
-        ("Word", "word", ".docx"),
-        ("PDF", "pdf", ".pdf"),
-        ("HTML", "html", ".html .htm .xhtml"),
-        ("XML", "xml", ".xml .tei"),
-        ("CSV", "delimited", ".csv"),
-        ("TSV", "delimited", ".tsv .tab"),
-        ("Excel", "excel", ".xlsx"),
-        ("JSON", "json", ".json .jsonl .ndjson"),
-        ("Subtitles", "subtitles", ".srt .vtt"),
-        ("CoNLL-U", "conllu", ".conllu"),
-        ("Vertical", "vertical", ".vert .vrt"),
-        ("Tagged text", "tagged", ".pos"),
-        ("Text", "plain", ".txt"),
+    suffix: each
+    for each in [
+        Format("Markdown", "markdown", ".md .markdown", to_read=15),
+        Format("Word", "word", ".docx", to_analyse=0),
+        Format("PDF", "pdf", ".pdf", to_analyse=0),
+        Format("HTML", "html", ".html .htm .xhtml", to_analyse=2, to_read=12),
+        Format("XML", "xml", ".xml .tei", to_analyse=2, to_read=12),
+        Format("CSV", "delimited", ".csv"),
+        Format("TSV", "delimited", ".tsv .tab"),
+        Format("Excel", "excel", ".xlsx", to_read=20),
+        Format("JSON", "json", ".json .jsonl .ndjson", to_analyse=4, to_read=10),
+        Format("Subtitles", "subtitles", ".srt .vtt", to_analyse=6, to_read=11),
+        Format("CoNLL-U", "conllu", ".conllu", to_analyse=12, to_read=20),
+        Format("Vertical", "vertical", ".vert .vrt", to_analyse=25, to_read=50),
+        Format("Tagged text", "tagged", ".pos", to_analyse=60, to_read=75),
+        TEXT,
     ]
-    for suffix in suffixes.split()
+    for suffix in each.suffixes.split()
 }
 
 UNREADABLE = {
@@ -46,16 +60,21 @@ UNREADABLE = {
 }
 
 
+def format_of(suffix: str) -> Format:
+    return FORMATS.get(suffix, TEXT)
+
+
 def read_file(suffix: str, file: Incoming, *, verbatim: bool) -> tuple[str, list[Document]]:
     """The file's format, by name, and its documents. `verbatim` text is taken just as it is."""
     if suffix == ".zip":
         raise InputError("It is not a whole zip. Download or pack it again.")
-    if FORMATS.get(suffix, FORMATS[".txt"]) == FORMATS[".txt"]:
+    found = format_of(suffix)
+    if found is TEXT:
         if verbatim:
             return "Tokenised text", [Document(file.text)]
-        suffix = _reader(".txt").disguised_format(file)
-    return FORMATS[suffix][0], _reader(suffix).read(file)
+        found = format_of(_reader(TEXT).disguised_format(file))
+    return found.name, _reader(found).read(file)
 
 
-def _reader(suffix: str) -> ModuleType:
-    return import_module(f"{__name__}.{FORMATS[suffix][1]}")
+def _reader(found: Format) -> ModuleType:
+    return import_module(f"{__name__}.{found.module}")

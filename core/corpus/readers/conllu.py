@@ -7,6 +7,7 @@ import conllu
 
 from core.corpus.document import Document, Incoming, Word, annotated_document
 from core.errors import InputError
+from core.progress import interruptible
 
 # Features and dependencies are not used, and parsing them takes most of the time.
 _UNPARSED = dict.fromkeys(["feats", "head", "deps", "misc", "xpos"], lambda line, column: line[column])
@@ -14,7 +15,7 @@ _UNPARSED = dict.fromkeys(["feats", "head", "deps", "misc", "xpos"], lambda line
 
 def read(file: Incoming) -> list[Document]:
     groups: list[tuple[str, list[list[Word]]]] = []
-    for sentence in conllu.parse_incr(io.StringIO(file.text), field_parsers=_UNPARSED):
+    for sentence in interruptible(conllu.parse_incr(io.StringIO(file.text), field_parsers=_UNPARSED)):
         name = sentence.metadata.get("newdoc id") or sentence.metadata.get("newdoc_id")
         if name or not groups or "newdoc" in sentence.metadata:
             groups.append((name or "", []))

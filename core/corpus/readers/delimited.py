@@ -10,6 +10,7 @@ from typing import Any
 from core.corpus.document import Document, Incoming
 from core.corpus.readers import records
 from core.errors import InputError
+from core.progress import interruptible
 
 csv.field_size_limit(2**31 - 1)  # a cell may hold a whole book
 _EXCEL_HINT = re.compile(r"sep=.\n", re.I)
@@ -44,7 +45,7 @@ def read(file: Incoming) -> list[Document]:
 
 
 def _rows(text: str, separator: str, quoting: Any) -> list[list[str]]:
-    stream = io.StringIO(text)
+    stream = interruptible(io.StringIO(text))
     return list(csv.reader(stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True))
 
 

@@ -8,15 +8,16 @@ from typing import Any
 from core.corpus.document import Document, Incoming
 from core.corpus.readers import records
 from core.errors import InputError
+from core.progress import interruptible
 
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _NEXT_VALUE = re.compile(r"\S")
 
 
 def read(file: Incoming) -> list[Document]:
-    values = list(_values(file.text))
+    values = list(interruptible(_values(file.text)))
     items = _records_in(values[0]) if len(values) == 1 else values
-    return records.to_documents([dict(_flatten(item, "")) for item in items], file)
+    return records.to_documents([dict(_flatten(item, "")) for item in interruptible(items)], file)
 
 
 def _values(text: str) -> Iterator[Any]:

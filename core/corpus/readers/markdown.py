@@ -2,6 +2,7 @@
 
 from markdown_it import MarkdownIt
 
+from core import progress
 from core.corpus.document import Document, Incoming
 from core.corpus.readers.html import visible_text
 
@@ -9,4 +10,12 @@ from core.corpus.readers.html import visible_text
 def read(file: Incoming) -> list[Document]:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.add_render_rule("fence", lambda *_: "")
+    parser.block.ruler.before("table", "stop", _stop_if_cancelled)
+    parser.inline.ruler.before("text", "stop", _stop_if_cancelled)
     return [Document(visible_text(parser.render(file.text)))]
+
+
+def _stop_if_cancelled(*_: object) -> bool:
+    """A rule that matches nothing."""
+    progress.check()
+    return False

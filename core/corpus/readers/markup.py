@@ -7,6 +7,8 @@ from typing import Any
 
 from lxml import etree
 
+from core import progress
+
 BLOCK, SPACE, INLINE = "\n\n", " ", ""
 SKIP = "skip"
 JOIN = "\0"  # not even the white space around it divides a word
@@ -32,6 +34,7 @@ def running_text(root: Any, role: Callable[[Any], str]) -> str:
             # Never the document's own definition: a standard name is its letter, any other a gap.
             pieces.append(html5.get(f"{item.name};", BLOCK))
         elif isinstance(item.tag, str) and (edge := role(item)) != SKIP:
+            progress.check()
             pieces += [edge, _WHITE_SPACE.sub(" ", item.text or "")]
             pending.append(edge)
             for child in reversed(item):

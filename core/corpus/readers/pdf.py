@@ -6,6 +6,7 @@ from collections import Counter
 
 import pypdfium2
 
+from core import progress
 from core.corpus.document import Document, Incoming
 from core.errors import InputError
 
@@ -21,7 +22,7 @@ def read(file: Incoming) -> list[Document]:
     with _ONE_AT_A_TIME:
         try:
             with pypdfium2.PdfDocument(file.data) as pdf:
-                texts = [page.get_textpage().get_text_range() for page in pdf]
+                texts = [_text_of(page) for page in pdf]
         except pypdfium2.PdfiumError as error:
             raise InputError("It is damaged or protected by a password. Save an open copy.") from error
     pages = [
@@ -36,6 +37,11 @@ def read(file: Incoming) -> list[Document]:
         file.note += f" Left out {len(removed):,} running heads and page numbers, such as “{removed[0][:60]}”."
     text = "".join(line + ("\n" if _runs_on(lines, at) else "\n\n") for at, line in enumerate(lines))
     return [Document(text, line_breaks="wrapped")]
+
+
+def _text_of(page: pypdfium2.PdfPage) -> str:
+    progress.check()
+    return page.get_textpage().get_text_range()
 
 
 def _runs_on(lines: list[str], at: int) -> bool:

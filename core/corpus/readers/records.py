@@ -6,6 +6,7 @@ import regex
 
 from core.corpus.document import Document, Incoming
 from core.errors import InputError
+from core.progress import interruptible
 
 # In a script without spaces, two characters count as a word.
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|(?<!\S)[^\s\p{L}]{0,3}\p{L}")
@@ -27,9 +28,9 @@ Record = dict[str, str]
 
 def from_rows(rows: Iterable[Sequence[str]]) -> list[Record]:
     """Name the cells by the header, which may stand under a title or be missing."""
-    table = [cells for row in rows if any(cells := [cell.strip() for cell in row])]
+    table = [cells for row in interruptible(rows) if any(cells := [cell.strip() for cell in row])]
     used = sorted({column for row in table for column, cell in enumerate(row) if cell})
-    table = [[row[column] if column < len(row) else "" for column in used] for row in table]
+    table = [[row[column] if column < len(row) else "" for column in used] for row in interruptible(table)]
     if len(used) == 1:  # any one word may be an answer, so only a usual name is trusted under a title
         heads = [
             at for at, (cell,) in enumerate(table[:2]) if cell.lower() in TEXT_NAMES or (not at and cell.isidentifier())
@@ -73,7 +74,7 @@ def to_documents(records: list[Record], file: Incoming) -> list[Document]:
             f"row {row}",
             "auto",
         )
-        for row, record in enumerate(records, 1)
+        for row, record in enumerate(interruptible(records), 1)
         if record.get(column)
     ]
 

@@ -6,6 +6,7 @@ import re
 import pysubs2
 
 from core.corpus.document import Document, Incoming
+from core.progress import interruptible
 
 _VTT_CUE = re.compile(r"^[\d:.]+ +-->.*(?:\n.+)*", re.M)
 
@@ -16,6 +17,6 @@ def read(file: Incoming) -> list[Document]:
     if vtt:  # pysubs2 takes the notes and names between cues for speech
         text = "\n\n".join(_VTT_CUE.findall(text))
     cues = pysubs2.SSAFile.from_string(text, format_="vtt" if vtt else "srt")
-    spoken = [" ".join(html.unescape(cue.plaintext).split()) for cue in cues]
+    spoken = [" ".join(html.unescape(cue.plaintext).split()) for cue in interruptible(cues)]
     # A cue that starts in lower case carries on the sentence of the one before.
     return [Document("".join((" " if line[:1].islower() else "\n") + line for line in spoken).strip())]

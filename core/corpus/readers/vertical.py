@@ -4,6 +4,7 @@ import html
 import re
 
 from core.corpus.document import Document, Incoming, Word, annotated_document
+from core.progress import interruptible
 
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z][\w.-]*)((?:\s[^\t]*?)?)/?>")
 _ATTRIBUTE = re.compile(r"""\b([\w.:-]+)=(?:"([^"]*)"|'([^']*)')""")
@@ -22,7 +23,7 @@ def read(file: Incoming) -> list[Document]:
     file.note = f"Took {' and '.join(found)}." if found else ""
 
     groups: list[tuple[dict[str, str], list[list[Word]]]] = [({}, [[]])]
-    for line in lines:
+    for line in interruptible(lines):
         metadata, sentences = groups[-1]
         if structure := _STRUCTURE.fullmatch(line):
             closing, name, attributes = structure.groups()

@@ -5,6 +5,7 @@ from typing import Any
 
 import docx
 
+from core import progress
 from core.corpus.document import Document, Incoming
 from core.corpus.readers import xml
 from core.corpus.readers.markup import BLOCK, INLINE, local_name
@@ -29,5 +30,6 @@ def _text(element: Any) -> str:
         return element.text or ""
     if name in _STALE:
         return ""
+    progress.check()
     inner = "".join(map(_text, element))
     return _MARKS.get(name, INLINE) + (BLOCK + inner + BLOCK if name == "p" else inner)

@@ -1,0 +1,93 @@
+"""The rules for reading files: VALUE for all of them, or FILE=VALUE for one."""
+
+import codecs
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from core.errors import RuleError
+from core.settings import LINE_BREAKS, Reading
+
+RULES = ("encoding", "text_column", "line_breaks")
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A corpus's rules, each matched to its file."""
+
+    settings: Reading
+    files: Collection[str]
+    corpus: str  # its name, which may stand before a file's
+
+    def value(self, setting: str, file: str) -> str:
+        """The file's own rule wins over the general one. No file asks for the general one."""
+        values = self._values[setting]
+        return values.get(file) or values.get("", "")
+
+    def changed(self, setting: str, file: str, value: str) -> dict[str, Any]:
+        """The setting with this file's rule replaced. No file means all; no value means detect."""
+        others = [rule for rule, (target, _) in self._parsed[setting].items() if target != file]
+        return {setting: [*others, f"{file}={value}" if file else value] if value else others}
+
+    def without(self, files: Collection[str]) -> dict[str, Any]:
+        """The settings, less the rules for these files."""
+        return {
+            setting: [rule for rule, (target, _) in parsed.items() if target not in files]
+            for setting, parsed in self._parsed.items()
+        }
+
+    def check(self) -> None:
+        """All that can be checked before any file is read."""
+        for setting in ("encoding", "line_breaks"):
+            for rule, (file, value) in self._parsed[setting].items():
+                if not file and "=" in value:
+                    raise self._unmatched(setting, rule)
+                if setting == "encoding" and not _is_encoding(value):
+                    raise RuleError(f"“{rule}” names no encoding. Try utf-8, windows-1252 or utf-16.", setting, rule)
+                if setting == "line_breaks" and value.lower() not in LINE_BREAKS:
+                    message = f"line-breaks must be one of {', '.join(LINE_BREAKS)}, not “{rule}”."
+                    raise RuleError(message, setting, rule)
+
+    def check_columns(self, columns: Iterable[str]) -> None:
+        """A rule with = in it that names no file must be the name of a column."""
+        known = {column.casefold() for column in columns}
+        for rule, (file, value) in self._parsed["text_column"].items():
+            if not file and "=" in value and value.strip().casefold() not in known:
+                raise self._unmatched("text_column", rule)
+
+    @cached_property
+    def _parsed(self) -> dict[str, dict[str, tuple[str, str]]]:
+        return {setting: {rule: self._parse(rule) for rule in getattr(self.settings, setting)} for setting in RULES}
+
+    @cached_property
+    def _values(self) -> dict[str, dict[str, str]]:
+        return {setting: dict(parsed.values()) for setting, parsed in self._parsed.items()}
+
+    def _parse(self, rule: str) -> tuple[str, str]:
+        """Its file, if it names one, and its value. Either may have = in it."""
+        for place in reversed([place for place, character in enumerate(rule) if character == "="]):
+            if len(files := self._files_called(rule[:place])) == 1:
+                return files[0], rule[place + 1 :]
+        return "", rule.removeprefix("=")
+
+    def _files_called(self, name: str) -> list[str]:
+        """The file with this full name, or else those whose names end so."""
+        for full in (name, name.removeprefix(f"{self.corpus}/")):
+            if full in self.files:
+                return [full]
+        return [file for file in self.files if file.endswith(f"/{name}")]
+
+    def _unmatched(self, setting: str, rule: str) -> RuleError:
+        several = self._files_called(rule.rpartition("=")[0])
+        fault = "could mean several files" if several else "matches no file"
+        examples = ", ".join(sorted(several or self.files)[:3])
+        message = f"The {setting.replace('_', '-')} rule “{rule}” {fault}. Name one in full, as in: {examples}."
+        return RuleError(message, setting, rule)
+
+
+def _is_encoding(name: str) -> bool:
+    try:
+        return bool(codecs.lookup(name))
+    except LookupError:
+        return False

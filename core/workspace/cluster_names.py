@@ -1,0 +1,35 @@
+"""The names that users give to clusters, and which cluster each belongs to after a retune."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.analysis import Analysis
+from core.workspace.records import ClusterName
+
+_SAMPLE = 200
+
+
+def new_name(analysis: Analysis, name: str, length: int, cluster: int) -> ClusterName:
+    group = analysis.group(length)
+    members = group.members_of(cluster)
+    # Evenly from best to worst, so that some outlast a higher minimum frequency.
+    sample = members[np.unique(np.linspace(0, len(members) - 1, _SAMPLE).astype(int))]
+    return ClusterName(name, tuple(group.members.take(sample).texts.to_pylist()), len(members))
+
+
+def place_names(analysis: Analysis, names: Sequence[ClusterName]) -> dict[tuple[int, int], str]:
+    """By length and cluster. A name goes to the cluster that holds most of its surviving expressions, if
+    those are most of that cluster. Of two names, the better fit stays, or else the later."""
+    expressions, claims = analysis.expressions(), []
+    for age, each in enumerate(names):
+        rows = expressions.rows_of(each.members)
+        if not len(rows := rows[rows >= 0]):
+            continue
+        group = analysis.group(int(expressions.length[rows[0]]))
+        votes = np.bincount(group.clusters.labels[np.isin(group.rows, rows)])
+        cluster, share = int(votes.argmax()), votes.max() / len(each.members)
+        described = min(1.0, share * each.size / (group.clusters.labels == cluster).sum()) if each.size else 1.0
+        if 2 * votes.max() > votes.sum() and described > 0.5:
+            claims.append((share * described, age, (group.length, cluster), each.name))
+    return {cluster: name for _, _, cluster, name in sorted(claims)}

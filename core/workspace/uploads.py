@@ -1,0 +1,92 @@
+"""Naming what a browser sends, as the command line would name the same files, and merging it into a corpus."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import count
+from pathlib import PurePosixPath
+
+from core.corpus.sources import is_clutter, raw_files, unpack
+from core.errors import InputError, LimitError
+from core.limits import MB, require_memory
+from core.workspace.records import numbered
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str  # for a project made of it
+    files: dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Merged:
+    files: dict[str, bytes]
+    added: list[str]
+    replaced: list[str]
+
+
+def of_files(sent: Iterable[tuple[str, bytes]]) -> Upload:
+    files: dict[str, bytes] = {}
+    for name, data in sent:
+        files[_free_name(name, files)] = data
+    first = next(iter(files))
+    return Upload(first if len(files) == 1 else f"{first} and {len(files) - 1:,} more", files)
+
+
+def of_folder(sent: Iterable[tuple[str, bytes]]) -> Upload:
+    """A browser puts the folder's own name before each file's, and sends hidden files too."""
+    files = of_files(sent).files
+    roots = {name.partition("/")[0] for name in files}
+    if len(roots) == 1 and all("/" in name for name in files):
+        files = {name.partition("/")[2]: data for name, data in files.items()}
+    files = {name: data for name, data in files.items() if not is_clutter(name)}
+    if not files:
+        raise InputError("That folder has only hidden files in it.")
+    return Upload(min(roots), files)
+
+
+def of_text(text: str) -> Upload:
+    if not text.strip():
+        raise InputError("There is no text in the box. Paste some first.")
+    return Upload("Pasted text", {"Pasted text.txt": text.encode(errors="replace")})
+
+
+def names_in(files: Mapping[str, bytes]) -> set[str]:
+    """As the Corpus page shows them."""
+    return {file.name for file in unpack(raw_files(files))}
+
+
+def unpacked(files: Mapping[str, bytes], without: Collection[str] = ()) -> dict[str, bytes]:
+    """Under the names that the Corpus page shows, so that a zip's members can be edited one by one."""
+    members = [file for file in unpack(raw_files(files)) if file.name not in without]
+    size = sum(file.size for file in members)
+    require_memory(2 * size, size / MB, "MB of files")
+    found: dict[str, bytes] = {}
+    for file in members:
+        try:
+            found[_free_name(file.name, found)] = file.read()
+        except (LimitError, MemoryError):
+            raise
+        except Exception as error:  # a password, or any of the ways in which a zip can be damaged
+            raise InputError(f"{file.name} cannot be unpacked, so nothing was changed. Remove it first.") from error
+    return found
+
+
+def merge(files: Mapping[str, bytes], new: Mapping[str, bytes], *, replace: bool) -> Merged:
+    """Where a name is taken by a different file, both are kept unless `replace`."""
+    merged = Merged(dict(files), [], [])
+    for name, data in new.items():
+        if files.get(name) == data:
+            continue
+        if replace and name in files:
+            merged.replaced.append(name)
+        else:
+            name = _free_name(name, merged.files.keys() | new.keys()) if name in files else name
+            merged.added.append(name)
+        merged.files[name] = data
+    return merged
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    suffix = PurePosixPath(name).suffix
+    names = (numbered(name.removesuffix(suffix), number) + suffix for number in count(1))
+    return next(each for each in names if each not in taken)

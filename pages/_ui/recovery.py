@@ -1,0 +1,39 @@
+"""What can be done for a project whose corpus has gone."""
+
+import streamlit as st
+
+from core.export.csv_files import decisions_csv
+from core.workspace.editor import Editor
+from core.workspace.records import SERVED
+from core.workspace.workspace import file_stem
+from pages._ui import text
+from pages._ui.components import download
+from pages._ui.tab import guarded
+
+
+def show_relinking(editor: Editor) -> None:
+    workspace, key = editor.workspace, f"place-{editor.project.id}"
+    served = [name for name, offer in workspace.library.offers.items() if offer.kind == SERVED]
+    if not served and not workspace.is_owner:
+        text.aside("When it is served again, from any place, you can point the project at it here.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        place = st.selectbox(
+            "Where is its corpus now?",
+            served,
+            None,
+            key=key,
+            placeholder="Choose a corpus, or type its path" if workspace.is_owner else "Choose a corpus",
+            accept_new_options=workspace.is_owner,
+        )
+        st.button(
+            "Point the project there",
+            key=f"{key}-go",
+            on_click=guarded(lambda: editor.relink(st.session_state[key] or "")),
+            disabled=not place,
+        )
+
+
+def download_decisions(editor: Editor) -> None:
+    name = f"{file_stem(editor.project)}-decisions.csv"
+    download("Download decisions (CSV)", name, lambda: decisions_csv(editor.decisions()), key=f"of-{editor.project.id}")

@@ -1,0 +1,37 @@
+// What only the browser can see: failed uploads and downloads, double clicks, and a return to this tab.
+export default function ({ parentElement, setStateValue }) {
+  const watching = window.phraseweaveEmit;
+  window.phraseweaveEmit = emitter(parentElement, setStateValue);
+  if (watching) return;
+  const emit = (...event) => window.phraseweaveEmit(...event);
+
+  const reported = new WeakSet();
+  const fresh = (selector) =>
+    [...document.querySelectorAll(selector)].filter((each) => !reported.has(each) && reported.add(each));
+  new MutationObserver(() => {
+    const failures = fresh('.st-key-loader [data-testid="stFileChip"][aria-invalid="true"]').map((chip) => [
+      chip.querySelector('[data-testid="stFileChipName"]').title,
+      chip.querySelector('[role="alert"]').textContent.replace("Error: ", ""),
+    ]);
+    if (failures.length) emit("failed", Object.fromEntries(failures));
+    if (fresh('[data-testid="stDownloadButtonError"]').length) emit("refresh"); // the page has the reason
+  }).observe(document.body, { subtree: true, childList: true });
+
+  // Another tab may have changed the project meanwhile.
+  document.addEventListener("visibilitychange", () => document.hidden || emit("refresh"));
+
+  // The second half of a double click would go to whatever button is drawn in the first one's place.
+  document.addEventListener(
+    "click",
+    (event) => {
+      const button = event.target.closest?.('[data-testid="stButton"]');
+      if (event.detail > 1 && button && !button.closest(".st-key-history")) event.stopPropagation();
+    },
+    { capture: true },
+  );
+
+  // Streamlit makes a step of the browser's history whenever the address gains its project. Back would stall on it.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, url) =>
+    new URL(url, location).pathname === location.pathname ? history.replaceState(state, title, url) : push(state, title, url);
+}

@@ -1,0 +1,49 @@
+"""What one browser tab remembers of its own.
+
+Streamlit stops a superseded run at its next use of the session state. An action that keeps to this plain
+object is never cut in half, and the next run waits for it.
+"""
+
+import secrets
+import threading
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any
+
+import streamlit as st
+
+from core.errors import InputError
+
+
+@dataclass
+class Tab:
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    acting: threading.RLock = field(default_factory=threading.RLock)
+    project: str = ""
+    complaints: list[str] = field(default_factory=list)  # for the next run to show
+    failed_uploads: dict[str, str] = field(default_factory=dict)  # the reason, by name
+    uploads: Counter[str] = field(default_factory=Counter)  # how many each box has taken
+    page: tuple[str, str] = ("", "")  # its title and project
+    page_state: dict[str, Any] = field(default_factory=dict)  # kept only until the tab leaves those
+
+
+def current_tab() -> Tab:
+    """The address names its project, so that a reload finds that one and not another tab's."""
+    return st.session_state.setdefault("this-tab", Tab(project=st.query_params.get("project", "")))
+
+
+def guarded(callback: Callable[..., object]) -> Callable[..., None]:
+    """For callbacks, which run before the page: their complaint is shown when it is drawn."""
+    tab = current_tab()
+
+    @wraps(callback)
+    def call(*arguments: Any) -> None:
+        with tab.acting:
+            try:
+                callback(*arguments)
+            except InputError as error:
+                tab.complaints.append(str(error))
+
+    return call

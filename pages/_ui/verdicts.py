@@ -1,0 +1,79 @@
+"""Deciding on the rows of a table: one by one, or all at once."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from core.corpus.sources import fingerprint
+from core.export.csv_files import to_csv
+from core.export.tables import Results
+from core.workspace.records import ACCEPTED, REJECTED
+from core.workspace.review import Review
+from core.workspace.rulings import Ruling
+from pages._ui import text
+from pages._ui.components import download
+from pages._ui.tab import guarded
+from pages._ui.visit import Visit
+
+_MOST_IN_BULK = 10_000
+_NAMED_CONFLICTS = 5
+
+
+def steady(visit: Visit, about: object) -> tuple[Review, Callable[[str, str], None]]:
+    """The review to take a table's rows from, and what a click in it does. Rows stay where they are for as
+    long as those clicks are the only changes, so that the next one lands on the row that was aimed at."""
+    about = (about, visit.analysis.key("linking"))
+    state = visit.tab.page_state
+    held_for, held = state.get("held", (None, None))
+    basis = held if held_for == (about, visit.project.revision) else visit.shown_review()
+
+    def decide(phrase: str, verdict: str) -> None:
+        visit.decide([phrase], verdict=verdict)
+        state["held"] = ((about, visit.now().project.revision), basis)
+
+    return basis, decide
+
+
+def show_bulk_actions(visit: Visit, results: Results) -> None:
+    rows, listing = results.rows, results.listing
+    text.aside(f"{results.summary()}: {listing.describe()}.")
+    download(
+        "Download as CSV",
+        listing.file_name("csv"),
+        lambda: to_csv(Results(visit.review(), listing).expressions()),
+        large=True,
+    )
+    if len(rows) > _MOST_IN_BULK:
+        text.aside(f"Narrow the list to {_MOST_IN_BULK:,} or fewer to decide on them together.")
+        return
+    # The keys name the rows, so that a tick or a late click is never passed on to others.
+    key, review = fingerprint(listing, visit.project.id, visit.analysis.key("filtering")), results.review
+    decided = int(np.isin(rows, np.r_[review.rows(ACCEPTED), review.rows(REJECTED)]).sum())
+    st.text_input("Note for all of them", key=f"note-{key}", placeholder="Optional")
+    st.checkbox("Also replace earlier decisions and notes", key=f"overwrite-{key}")
+    text.aside(f"Undecided: {len(rows) - decided:,}. Decided already: {decided:,}.")
+
+    def decide(verdict: str | None) -> None:
+        phrases = review.figures["expression"].take(rows).to_pylist()
+        note, overwrite = st.session_state[f"note-{key}"].strip() or None, st.session_state[f"overwrite-{key}"]
+        visit.decide(phrases, verdict=verdict, note=note, overwrite=overwrite)
+        st.session_state[f"overwrite-{key}"] = False
+
+    for label, verdict in {"Accept all": ACCEPTED, "Reject all": REJECTED, "Only add the note": None}.items():
+        st.button(label, f"{label}-{key}", on_click=guarded(decide), args=(verdict,))
+
+
+def cell(ruling: Ruling) -> list[str]:
+    return [ruling.verdict, ruling.conflict]
+
+
+def show_conflicts(review: Review) -> None:
+    """Below the table, so that its coming and going moves no row."""
+    if conflicts := review.conflicts:
+        heading = (
+            "These settings merge spellings on which you decided differently. Each of "
+            f"{text.count(len(conflicts), 'such expression')} counts as accepted until you decide again:"
+        )
+        lines = [each.conflict[0].upper() + each.conflict[1:] for each in conflicts[:_NAMED_CONFLICTS]]
+        text.notice("\n".join([heading, *lines]), "problem")

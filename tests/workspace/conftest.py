@@ -1,0 +1,14 @@
+import pytest
+
+from core.workspace.library import Library
+from core.workspace.workspace import Workspace
+
+
+@pytest.fixture
+def library(tmp_path):
+    return Library(tmp_path / "home")
+
+
+@pytest.fixture
+def workspace(library):
+    return Workspace.of(library, "mine")
