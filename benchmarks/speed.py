@@ -69,6 +69,13 @@ def extraction(data: Path, scratch: Path) -> None:
         row(name, peer, scoring, f"{peer / scoring:.1f}", whole, f"{peer / whole:.1f}", peak, terms)
 
 
+def exports(data: Path, scratch: Path) -> None:
+    heading("`analyze` on 2M words", "`phrases` (s)", "Peak (GB)", "`terms` (s)", "Peak (GB)")
+    for format in ("csv", "xlsx", "tbx"):
+        arguments = ("analyze", data / "eu_en_2m.zip", "--out", scratch / format, "--format", format, "--preset")
+        row(f"`--format {format}`", *run_command(*arguments, "phrases"), *run_command(*arguments, "terms"))
+
+
 def pam(data: Path, _: Path) -> None:
     import kmedoids
     from scipy.spatial.distance import cdist
@@ -185,7 +192,18 @@ def classroom(data: Path, scratch: Path) -> None:
 if __name__ == "__main__":
     parts = {
         each.__name__: each
-        for each in (extraction, pam, networks, readers, awkward, launch, dashboard, classroom, hundred_million)
+        for each in (
+            extraction,
+            exports,
+            pam,
+            networks,
+            readers,
+            awkward,
+            launch,
+            dashboard,
+            classroom,
+            hundred_million,
+        )
     }
     arguments = parser(__doc__)
     arguments.add_argument("--only", nargs="+", choices=parts, default=list(parts))

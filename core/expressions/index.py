@@ -6,6 +6,7 @@ both the n-gram's count and its concordance.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,7 @@ from core.parallel import frozen, kernel, spread
 from core.settings import Counting
 
 _PARTS = 16  # more are smaller and sort faster, but each scans the corpus for its words
+_MOST_REMEMBERED = 100_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,18 @@ class Index:
 
     def encode(self, phrase: str) -> list[int]:
         """Typed text as ids. Where lemmas are counted, forms may be typed too: a reading that occurs is taken."""
+        if (known := self._encoded.get(phrase)) is None:
+            if len(self._encoded) >= _MOST_REMEMBERED:
+                self._encoded.clear()
+            known = self._encoded[phrase] = tuple(self._encode(phrase))
+        return list(known)
+
+    @cached_property
+    def _encoded(self) -> dict[str, tuple[int, ...]]:
+        """Every click looks up all of a project's decisions."""
+        return {}
+
+    def _encode(self, phrase: str) -> list[int]:
         readings = [self.tokens.readings(word) or [[UNKNOWN]] for word in self.tokens.split(phrase)]
         attested = self.attested(readings) if any(len(each) > 1 for each in readings) else []
         return attested[0] if attested else [word for each in readings for word in each[0]]

@@ -72,8 +72,8 @@ def show_conflicts(review: Review) -> None:
     """Below the table, so that its coming and going moves no row."""
     if conflicts := review.conflicts:
         heading = (
-            "These settings merge spellings on which you decided differently. Each of "
-            f"{text.count(len(conflicts), 'such expression')} counts as accepted until you decide again:"
+            f"Conflicting decisions on {text.count(len(conflicts), 'expression')}, whose spellings these settings "
+            "merge. An acceptance stands until you decide again."
         )
         lines = [each.conflict[0].upper() + each.conflict[1:] for each in conflicts[:_NAMED_CONFLICTS]]
         text.notice("\n".join([heading, *lines]), "problem")
