@@ -128,7 +128,7 @@ def test_the_documented_commands_run(tmp_path, monkeypatch, capsys):
     """In order, as a reader would. Where a page shows what a command prints, it prints that."""
     shutil.copytree(FOLDER, tmp_path / "sample_corpora")
     monkeypatch.chdir(tmp_path)
-    ran = 0
+    ran = compared = 0
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
         for block, shown in re.findall(
             r"```sh\n(.*?)```(?:\n+```text\n(.*?)```)?", page.read_text(encoding="utf-8"), re.S
@@ -139,9 +139,14 @@ def test_the_documented_commands_run(tmp_path, monkeypatch, capsys):
                     build_parser().parse_args(arguments)
                 else:
                     assert main(arguments) == 0, line
+                    printed = capsys.readouterr()
+                    assert re.search(r"Wrote [1-9]", printed.err) if "analyze" in arguments else printed.out, line
                     ran += 1
-            assert shown in capsys.readouterr().out
+            if shown:  # of the block's last command
+                assert shown in printed.out
+                compared += 1
     assert ran >= 5
+    assert compared >= 1
 
 
 def test_every_setting_is_documented():

@@ -77,6 +77,8 @@ class User:
             if quiet >= 7:
                 break
             self.page.wait_for_timeout(50)
+        else:
+            raise TimeoutError("the page never came to rest")
         assert not self.page.get_by_test_id("stException").count(), "the page crashed"
 
     def go(self, name):

@@ -40,10 +40,13 @@ def test_the_explanation_agrees_for_terms(segments):
         assert explain(analysis, " ".join(gram)).kept == (" ".join(gram) in kept)
 
 
-def test_the_parts_add_up_to_the_score():
-    analysis = harbour(**PRESETS["terms"])
-    best = analysis.expressions().texts[0].as_py()
-    assert sum(explain(analysis, best).parts.values()) == pytest.approx(analysis.expressions().score[0], abs=1e-3)
+def test_a_score_follows_the_documented_formulas():
+    files = {"a.txt": "old sea gate. sea gate. " + "sea. old. " * 2, "b.txt": "sea gate. ship. ship. ship. ship."}
+    parts = {"Cohesion": np.log(3 * 9 / 15), "Freedom": np.log(1 - (1 / 3.5) ** 2), "Wording": 0}
+    parts["Spread"] = np.log(1 - (2 / 3 - 9 / 15)) / 2
+    analysis = analyse(files)
+    assert explain(analysis, "sea gate").parts == pytest.approx(parts)
+    assert analysis.expressions().score.tolist() == [round(sum(parts.values()), 4)]
 
 
 def test_boilerplate_of_one_document_ranks_below_a_spread_phrase():
