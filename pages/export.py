@@ -35,8 +35,8 @@ compared = compared if compared and all(side.source.exists() for side in compare
 
 
 def make(format: str) -> bytes:
-    """From the project as it is when the button is pressed: this tab may have stood open for long."""
-    current = Results(visit.now().review(), listing)
+    """With the decisions as they are when the button is pressed: this tab may have stood open for long."""
+    current = Results(visit.review(), listing)
     if format == "csv":
         return zipped(export(current, format))
     if format == "html":
@@ -77,7 +77,7 @@ with left:
     text.heading("Settings")
     corpus = PREFIX + visit.project.origin if visit.project.kind == SAMPLE else "CORPUS"
     text.aside(f"To repeat this run: phraseweave analyze {corpus} --settings settings.toml --out results")
-    download("Download the settings", "settings.toml", lambda: visit.now().project.settings.to_toml().encode())
+    download("Download the settings", "settings.toml", settings.to_toml().encode)
 
     def load(sent: Sent) -> None:
         ((file, data),) = sent

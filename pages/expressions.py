@@ -26,7 +26,7 @@ last_change = st.container()
 listing = listing_controls(visit, "list", "Search the list, or look up any phrase")
 search, order = listing.search, (listing.sort, listing.descending)
 results = Results(review, listing)
-basis, decide = verdicts.steady(visit, listing)
+basis = verdicts.steady(visit, listing)
 rows = results.rows if basis is review else listing.rows(basis)
 
 left, right = st.columns([5, 2])
@@ -83,7 +83,7 @@ with above:
             on_sort=lambda column: state.update(
                 {"list-order": (column, not order[1] if column == order[0] else column != "expression")}
             ),
-            on_verdict=decide,
+            on_verdict=partial(verdicts.decide, visit),
         )
 if phrase:
     show_phrase(visit, phrase)

@@ -39,7 +39,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     text.aside(HINTS[mode])
 above, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
 chosen = visit.key("reviewed-phrase")
-basis, decide = verdicts.steady(visit, mode)
+basis = verdicts.steady(visit, mode)
 
 if mode == "decided":
     with below:
@@ -89,7 +89,7 @@ with above:
             height=420,
             details="phrase",
             on_select=partial(state.__setitem__, chosen),
-            on_verdict=decide,
+            on_verdict=partial(verdicts.decide, visit),
         )
 verdicts.show_conflicts(review)
 if mode == "random" and (estimate := review.precision()):

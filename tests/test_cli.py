@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from core.corpus.folders import listed_results
 from core.corpus.samples import FOLDER, sample_source
 from core.export import FORMATS
 from core.settings import OPTIONS
@@ -187,6 +188,7 @@ def test_edited_settings_replay_in_their_own_folder(tmp_path):
     assert analyze(tmp_path, "--settings", str(tmp_path / "settings.toml")) == 0
     assert (tmp_path / "settings.toml").read_text() == "clusters = 2  # fewer\n"
     assert len(list(tmp_path.glob("clusters/length-2*"))) == 2
+    assert "settings.toml" in listed_results(tmp_path)  # or it would be read as text
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), PermissionError(13, "It is open in Excel")])

@@ -19,7 +19,7 @@ FILES = {
     "a/notices.txt": HARBOUR + "\nHarbour Master. Harbour Master. the café noir, the café noir, 5 m² each",
     "a/copy.txt": "dry\ndock\ndry\ndock\nspring tide",
     "b/copy.txt": "dry\ndock\ndry\ndock\nspring tide",
-    "b/table.csv": "text,remark\nthe old boat sank and the old boat rose again today,wet paint\nred sky at night,wet paint",
+    "b/table.csv": "text,remark\nthe old boat sank and the old boat rose,wet paint\nred sky at night,wet paint",
     "b/many.txt": "".join(
         f"p{n} q{n} r{n}. " * (2 + n % 7) + f"q{n}. " * (n % 11) + f"p{n}. " * (n % 5) for n in range(90)
     ),

@@ -53,8 +53,15 @@ def could_not_open(error: OSError) -> str:
 def listed_results(folder: Path) -> dict[str, str]:
     """What earlier runs wrote to this folder, as far as is known."""
     try:
-        return dict(json.loads((folder / RESULTS_LIST).read_bytes()))
-    except (OSError, ValueError, TypeError):
+        return parse_results_list((folder / RESULTS_LIST).read_bytes())
+    except OSError:
+        return {}
+
+
+def parse_results_list(data: bytes) -> dict[str, str]:
+    try:
+        return dict(json.loads(data))
+    except (ValueError, TypeError):
         return {}
 
 

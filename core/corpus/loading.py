@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 from typing import Any
 
 from core import progress
@@ -14,7 +13,7 @@ from core.corpus.folders import could_not_open
 from core.corpus.line_breaks import is_wrapped
 from core.corpus.readers import MEMORY_PER_BYTE, UNREADABLE, format_of, read_file
 from core.corpus.rules import Rules
-from core.corpus.sources import RawFile, Source, unpack
+from core.corpus.sources import RawFile, Source, shared_folders, unpack
 from core.errors import InputError, LimitError
 from core.limits import MB, enforce, require_memory
 from core.memory import free_memory
@@ -129,8 +128,7 @@ def _digest(documents: list[Document]) -> bytes:
 def _folders(files: list[RawFile]) -> list[dict[str, str]]:
     """Each file's folders as metadata, below those that all the files share."""
     paths = [file.name.split("/")[:-1] for file in files]
-    levels = zip(*(path for path, file in zip(paths, files, strict=True) if not file.problem), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    shared = len(shared_folders(file.name for file in files if not file.problem))
     return [
         {f"folder {depth}" if depth > 1 else "folder": name for depth, name in enumerate(path[shared:], 1)}
         for path in paths

@@ -27,15 +27,12 @@ class Rules:
 
     def changed(self, setting: str, file: str, value: str) -> dict[str, Any]:
         """The setting with this file's rule replaced. No file means all; no value means detect."""
-        others = [rule for rule, (target, _) in self._parsed[setting].items() if target != file]
+        others = self.without(setting, [file])
         return {setting: [*others, f"{file}={value}" if file else value] if value else others}
 
-    def without(self, files: Collection[str]) -> dict[str, Any]:
-        """The settings, less the rules for these files."""
-        return {
-            setting: [rule for rule, (target, _) in parsed.items() if target not in files]
-            for setting, parsed in self._parsed.items()
-        }
+    def without(self, setting: str, files: Collection[str]) -> list[str]:
+        """The setting, less its rules for these files."""
+        return [rule for rule, (target, _) in self._parsed[setting].items() if target not in files]
 
     def check(self) -> None:
         """All that can be checked before any file is read."""

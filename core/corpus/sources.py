@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from core.corpus.readers import UNREADABLE
@@ -49,6 +50,12 @@ def raw_files(contents: Mapping[str, bytes]) -> list[RawFile]:
 def from_bytes(name: str, contents: dict[str, bytes]) -> Source:
     digests = [(file, hashlib.sha256(data).digest()) for file, data in contents.items()]
     return Source(name, fingerprint(digests), partial(raw_files, contents))
+
+
+def shared_folders(names: Iterable[str]) -> list[str]:
+    """Those that all these files lie in, outermost first."""
+    levels = zip(*(name.split("/")[:-1] for name in names), strict=False)
+    return [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
 
 
 def is_clutter(name: str) -> bool:

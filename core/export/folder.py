@@ -63,7 +63,7 @@ class ResultsFolder:
             staying = {
                 name: digest
                 for name, digest in listed_results(self.path).items()
-                if name not in {*leaving, SETTINGS_FILE} and name not in digests and (self.path / name).exists()
+                if name not in leaving and name not in digests and (self.path / name).exists()
             }
             (new / RESULTS_LIST).write_text(json.dumps(staying | digests, indent=0, sort_keys=True))
             # The list goes last and comes first, so that whatever a crash leaves here is on it.
@@ -72,7 +72,7 @@ class ResultsFolder:
                 [(self.path / name, old / name) for name in leaving]
                 + [(new / name, self.path / name) for name in (RESULTS_LIST, *digests)]
             )
-        return sorted(staying)
+        return sorted(staying.keys() - {SETTINGS_FILE})
 
     def _has_same_settings(self, foreign: list[str]) -> bool:
         """The user's own settings file may stay as it is, if it replays this run."""

@@ -29,7 +29,10 @@ def place_names(analysis: Analysis, names: Sequence[ClusterName]) -> dict[tuple[
         group = analysis.group(int(expressions.length[rows[0]]))
         votes = np.bincount(group.clusters.labels[np.isin(group.rows, rows)])
         cluster, share = int(votes.argmax()), votes.max() / len(each.members)
-        described = min(1.0, share * each.size / (group.clusters.labels == cluster).sum()) if each.size else 1.0
+        size = (group.clusters.labels == cluster).sum()
+        # Where the size was not saved, only the same sample shows that the cluster is the one that was named.
+        is_same = not each.size and new_name(analysis, "", group.length, cluster).members == each.members
+        described = 1.0 if is_same else min(1.0, share * (each.size or len(each.members)) / size)
         if 2 * votes.max() > votes.sum() and described > 0.5:
             claims.append((share * described, age, (group.length, cluster), each.name))
     return {cluster: name for _, _, cluster, name in sorted(claims)}

@@ -1,5 +1,6 @@
 """Everything that a user can do to a project. Each action is one step of its history."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -8,15 +9,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from core.analysis import Analysis
-from core.corpus.rules import Rules
+from core.corpus.rules import RULES, Rules
 from core.errors import InputError, SaveError
 from core.settings import Settings, describe_settings
 from core.workspace import uploads
-from core.workspace.cluster_names import new_name
+from core.workspace.cluster_names import new_name, place_names
 from core.workspace.parts import Parts
 from core.workspace.records import ACCEPTED, REJECTED, SERVED, UPLOAD, Decision, Project, Step
 from core.workspace.review import Review
-from core.workspace.rulings import Ruling, gather, identity
+from core.workspace.rulings import Ruling, as_written, gather, identity
 from core.workspace.store import DELETED
 from core.workspace.workspace import OFFER, Workspace
 
@@ -76,6 +77,8 @@ class Editor:
                 seen = {*self.project.settings.filtering.glossary, *after.filtering.glossary}
                 unseen = [term for term in before.filtering.glossary if term not in seen]
                 after = after.change({"glossary": [*after.filtering.glossary, *unseen]})
+            if "function_words" in after.differences(before).keys() & before.differences(self.project.settings):
+                raise InputError("The function words have just been changed in another tab. Please edit them again.")
             if after != before:
                 parts.set_settings(after)
                 parts.record(f"set {describe_settings(after.differences(before))}")
@@ -84,21 +87,31 @@ class Editor:
         self, phrases: Sequence[str], *, verdict: str | None = None, note: str | None = None, overwrite: bool = True
     ) -> None:
         """What is not given stays as it is. So do earlier verdicts and notes, unless `overwrite`."""
-        index = self.analysis.index()
-        keys = {identity(index, phrase): phrase for phrase in phrases}
+
+        def decided(ruling: Ruling, phrase: str) -> list[Decision]:
+            if not overwrite and (ruling.note if verdict is None else ruling.verdict):
+                return []
+            new = {"verdict": verdict, "note": note if overwrite or not ruling.note else None}
+            given = {name: value for name, value in new.items() if value is not None}
+            return [replace(each, **given) for each in ruling.spellings(phrase)]
+
+        self._rule_on(phrases, decided, _VERBS[verdict])
+
+    def annotate(self, phrase: str, note: str, seen: str) -> None:
+        """`seen` is the note that the user edited."""
+        self._rule_on([phrase], lambda ruling, saved_as: ruling.annotated(saved_as, note, seen), _VERBS[None])
+
+    def _rule_on(self, phrases: Sequence[str], rule: Callable[[Ruling, str], list[Decision]], verb: str) -> None:
+        index, corpus = self.analysis.index(), self.analysis.corpus()
+        wanted = {identity(index, each): (each, as_written(corpus, index, each)) for each in phrases}
         with self._edit() as parts:
             rulings, changed = gather(index, parts.decisions()), []
-            for key, phrase in keys.items():
-                ruling = rulings.get(key, Ruling())
-                if not overwrite and (ruling.note if verdict is None else ruling.verdict):
-                    continue
-                new = {"verdict": verdict, "note": note if overwrite or not ruling.note else None}
-                given = {name: value for name, value in new.items() if value is not None}
-                saved = {each.phrase: each for each in [Decision(phrase), *ruling.decisions]}
-                for decision in saved.values():
-                    parts.set_decision(replace(decision, **given))
-                changed.append(phrase)
-            parts.record(f"{_VERBS[verdict]} {_some(changed, 'expressions')}")
+            for key, (shown, saved_as) in wanted.items():
+                if decisions := rule(rulings.get(key, Ruling()), saved_as):
+                    changed.append(shown)
+                for decision in decisions:
+                    parts.set_decision(decision)
+            parts.record(f"{verb} {_some(changed, 'expressions')}")
 
     def add_phrase(self, typed: str) -> None:
         if not self.analysis.index().count(self.analysis.index().encode(typed)):
@@ -110,9 +123,12 @@ class Editor:
         theirs = Editor(self.workspace, other).decisions()
         with self._edit() as parts:
             own, changed = {each.phrase: each for each in parts.decisions()}, []
+            key = str.casefold if parts.settings().units.case == "fold" else str
+            judged = {key(each.phrase) for each in own.values() if each.verdict}
             for each in theirs:
                 before = own.get(each.phrase, Decision(each.phrase))
-                after = Decision(each.phrase, before.verdict or each.verdict, before.note or each.note)
+                verdict = before.verdict if key(each.phrase) in judged else each.verdict
+                after = Decision(each.phrase, verdict, before.note or each.note)
                 if after != before:
                     parts.set_decision(after)
                     changed.append(each.phrase)
@@ -125,9 +141,9 @@ class Editor:
         new = new_name(self.analysis, name, length, cluster)
         with self._edit() as parts:
             for each in parts.names():
-                if set(each.members) == set(new.members):
+                if each.name != name and set(each.members) == set(new.members):
                     parts.remove_name(each.name)
-                elif each.name == name:
+                elif each.name == name and (length, cluster) not in place_names(self.analysis, [each]):
                     raise InputError(f"“{name}” is the name of another cluster, under these or other settings.")
             parts.set_name(new)
             parts.record(f"name a cluster “{name}”")
@@ -137,39 +153,41 @@ class Editor:
             parts.remove_name(name)
             parts.record(f"forget the name “{name}”")
 
-    def add_files(self, new: Mapping[str, bytes], *, replace: bool = False) -> None:
-        """Where a name is taken by a different file, both are kept unless `replace`."""
+    def add_files(self, new: Mapping[str, bytes], *, folder: str = "", replace: bool = False) -> None:
+        """`folder` is the one that held them. Where a name is taken, both files are kept unless `replace`."""
         self.workspace.admit(new, 0)
         members = uploads.unpacked(new)
 
-        def merge(files: dict[str, bytes]) -> tuple[dict[str, bytes], str]:
-            merged = uploads.merge(uploads.unpacked(files), members, replace=replace)
-            done = {"add": merged.added, "replace": merged.replaced}
-            if not any(done.values()):
+        def merge(files: dict[str, bytes]) -> tuple[dict[str, bytes], str, list[str]]:
+            files = uploads.unpacked(files)
+            merged = uploads.merge(files, uploads.fit_in(files, members, folder, self.project.name), replace=replace)
+            done = [
+                f"{verb} {_some(each, 'files')}"
+                for verb, each in {"add": merged.added, "replace": merged.replaced}.items()
+                if each
+            ]
+            if not done:
                 raise InputError("The project has those files already. Nothing was changed.")
-            return merged.files, " and ".join(f"{verb} {_some(each, 'files')}" for verb, each in done.items() if each)
+            return merged.files, " and ".join(done), merged.replaced
 
         self._edit_files(merge)
 
     def remove_files(self, names: Sequence[str]) -> None:
-        self._edit_files(lambda files: (uploads.unpacked(files, names), f"remove {_some(names, 'files')}"))
+        self._edit_files(lambda files: (uploads.unpacked(files, names), f"remove {_some(names, 'files')}", []))
 
-    def _edit_files(self, edit: Callable[[dict[str, bytes]], tuple[dict[str, bytes], str]]) -> None:
+    def _edit_files(self, edit: Callable[[dict[str, bytes]], tuple[dict[str, bytes], str, list[str]]]) -> None:
+        """`edit` gives the new files, a description, and the names of those that it replaced."""
         if self.project.kind != UPLOAD:
             raise InputError("Only an uploaded corpus can be edited here.")
         project, store = self.now().project, self.workspace.store
         before = store.upload(project.origin)
-        after, description = edit(before)  # outside the transaction, which holds up every other user
+        after, description, replaced = edit(before)  # outside the transaction, which holds up every other user
         known = uploads.names_in(before)
         self.workspace.admit(after, sum(len(data) for name, data in after.items() if before.get(name) != data))
         with self._edit() as parts:
             if parts.origin() != project.origin:
                 raise InputError("The files have just been changed in another tab. Nothing was changed: try again.")
-            settings, gone = parts.settings(), known - after.keys()
-            where = [each for each in settings.subcorpus.where if each not in {f"file={name}" for name in gone}]
-            parts.set_settings(
-                settings.change(Rules(settings.reading, known, project.name).without(gone) | {"where": where})
-            )
+            parts.set_settings(_without_rules(parts.settings(), known, known - after.keys(), replaced, project.name))
             parts.set_files(after)
             parts.record(description)
         self.workspace.library.tidy()
@@ -180,7 +198,7 @@ class Editor:
         typed = place.strip().strip('"')  # as Windows copies a path
         if offer and offer.kind == SERVED:
             path = Path(offer.origin)
-        elif self.workspace.is_owner and typed and Path(typed).expanduser().exists():
+        elif self.workspace.is_owner and typed and os.path.exists(Path(typed).expanduser()):  # noqa: PTH110
             path = Path(typed).expanduser().resolve()
         else:
             raise InputError(f"There is no corpus at “{place}”.")
@@ -195,6 +213,14 @@ class Editor:
             raise SaveError("Nothing can be saved now, perhaps because the disk is full. You can still read.")
         with self.workspace.store.edit(project.id) as parts:
             yield parts
+
+
+def _without_rules(settings: Settings, files: set[str], gone: set[str], replaced: list[str], corpus: str) -> Settings:
+    """A file's rules go with it. Its successor may be in another encoding, but is likely to be laid out alike."""
+    rules = Rules(settings.reading, files, corpus)
+    changes = {name: rules.without(name, {*gone, *replaced} if name == "encoding" else gone) for name in RULES}
+    stale = {f"file={name}" for name in gone}
+    return settings.change(changes | {"where": [each for each in settings.subcorpus.where if each not in stale]})
 
 
 def _some(names: Sequence[str], plural: str) -> str:

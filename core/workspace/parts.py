@@ -19,6 +19,7 @@ class Parts:
         self._connection, self._run, self._project = connection, connection.execute, project
         self._replaced: dict[tuple[str, str], Stored] = {}
         self._last_place: int | None = None
+        self.dropped_files = False  # whether the history has let go of any
 
     def settings(self) -> Settings:
         return settings_from(self._all("settings")[""])
@@ -71,11 +72,15 @@ class Parts:
         """Make a step of what has been set, if that changed anything."""
         if not self._replaced:
             return
-        self._run("DELETE FROM steps WHERE project = ? AND undone", [self._project])
+        self._drop_steps("SELECT id FROM steps WHERE project = ? AND undone")
         step = self._run("INSERT INTO steps VALUES (NULL, ?, ?, 0)", (self._project, description)).lastrowid
         self._keep_replaced(step)
-        oldest = f"SELECT id FROM steps WHERE project = ? ORDER BY id DESC LIMIT -1 OFFSET {MOST_STEPS}"
-        self._run(f"DELETE FROM steps WHERE id IN ({oldest})", [self._project])
+        self._drop_steps(f"SELECT id FROM steps WHERE project = ? ORDER BY id DESC LIMIT -1 OFFSET {MOST_STEPS}")
+
+    def _drop_steps(self, chosen: str) -> None:
+        files = f"SELECT 1 FROM replaced WHERE step IN ({chosen}) AND kind = 'file'"
+        self.dropped_files |= bool(self._run(files, [self._project]).fetchone())
+        self._run(f"DELETE FROM steps WHERE id IN ({chosen})", [self._project])
 
     def next_steps(self) -> tuple[Step | None, Step | None]:
         """The one that can be undone, and the one that can be redone."""

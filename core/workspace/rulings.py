@@ -1,11 +1,16 @@
 """Decisions are saved by spelling. Under some settings several spellings are one expression."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from core.corpus.corpus import Corpus
 from core.corpus.tokens import UNKNOWN
 from core.expressions.index import Index
 from core.workspace.records import ACCEPTED, REJECTED, Decision
+
+_BETWEEN_NOTES = " | "
+_FORMS_SAMPLED = 50
 
 
 @dataclass(frozen=True)
@@ -28,12 +33,45 @@ class Ruling:
 
     @property
     def note(self) -> str:
-        return " | ".join(dict.fromkeys(each.note for each in self.decisions if each.note))
+        return _joined(dict.fromkeys(each.note for each in self.decisions if each.note))
 
     @property
     def conflict(self) -> str:
         accepted, rejected = (", ".join(f"“{each}”" for each in self.spelled(each)) for each in (ACCEPTED, REJECTED))
         return f"accepted as {accepted}, but rejected as {rejected}" if accepted and rejected else ""
+
+    def spellings(self, phrase: str) -> list[Decision]:
+        """Its decisions, with this phrase's first."""
+        return list({each.phrase: each for each in [Decision(phrase), *self.decisions]}.values())
+
+    def annotated(self, phrase: str, note: str, seen: str) -> list[Decision]:
+        """With `note` in place of what the user saw. What another tab wrote meanwhile stays, and each spelling
+        keeps those of its own notes that are left."""
+        wanted = dict.fromkeys(_notes(note) + [each for each in _notes(self.note) if each not in _notes(seen)])
+        own, *others = self.spellings(phrase)
+        others = [replace(each, note=_joined(n for n in _notes(each.note) if n in wanted)) for each in others]
+        taken = {part for each in others for part in _notes(each.note)}
+        return [replace(own, note=_joined(each for each in wanted if each not in taken)), *others]
+
+
+def _notes(text: str) -> list[str]:
+    return [each.strip() for each in text.split(_BETWEEN_NOTES) if each.strip()]
+
+
+def _joined(notes: Iterable[str]) -> str:
+    return _BETWEEN_NOTES.join(notes)
+
+
+def as_written(corpus: Corpus, index: Index, phrase: str) -> str:
+    """Where lemmas are counted, the phrase's commonest forms: a decision on those holds under any unit."""
+    tokens, ids = index.tokens, index.encode(phrase)
+    if not tokens.lemmas:
+        return phrase
+    places = index.occurrences(ids)
+    sample = places[:: 1 + len(places) // _FORMS_SAMPLED]
+    spans = zip(tokens.starts[sample].tolist(), tokens.ends[sample + len(ids) - 1].tolist(), strict=True)
+    forms = Counter(" ".join(corpus.excerpt(*span).split()) for span in spans)
+    return next((each for each, _ in forms.most_common() if index.encode(each) == ids), phrase)
 
 
 def identity(index: Index, phrase: str) -> Hashable:

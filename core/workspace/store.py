@@ -49,7 +49,10 @@ class Store:
         with self._database.writing() as connection:
             if not _projects(connection, "id = ?", id):
                 raise InputError(DELETED)
-            yield Parts(connection, id)
+            yield (parts := Parts(connection, id))
+        if parts.dropped_files:
+            with suppress(SaveError):  # the change itself is saved, and this is tried again at the next start
+                self._delete_unused_pieces()
 
     def create(
         self, workspace: str, name: str, kind: str, corpus: str | Mapping[str, bytes], settings: Settings,

@@ -1,11 +1,13 @@
 """Naming what a browser sends, as the command line would name the same files, and merging it into a corpus."""
 
+from collections import ChainMap
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count
 from pathlib import PurePosixPath
 
-from core.corpus.sources import is_clutter, raw_files, unpack
+from core.corpus.folders import RESULTS_LIST, parse_results_list
+from core.corpus.sources import is_clutter, raw_files, shared_folders, unpack
 from core.errors import InputError, LimitError
 from core.limits import MB, require_memory
 from core.workspace.records import numbered
@@ -15,6 +17,7 @@ from core.workspace.records import numbered
 class Upload:
     name: str  # for a project made of it
     files: dict[str, bytes]
+    folder: str = ""  # that held them, if one was chosen
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,16 @@ def of_folder(sent: Iterable[tuple[str, bytes]]) -> Upload:
     roots = {name.partition("/")[0] for name in files}
     if len(roots) == 1 and all("/" in name for name in files):
         files = {name.partition("/")[2]: data for name, data in files.items()}
-    files = {name: data for name, data in files.items() if not is_clutter(name)}
+    results = {
+        f"{folder}/{result}"
+        for name, data in files.items()
+        if (folder := name.removesuffix(f"/{RESULTS_LIST}")) != name
+        for result in parse_results_list(data)
+    }
+    files = {name: data for name, data in files.items() if not is_clutter(name) and name not in results}
     if not files:
         raise InputError("That folder has only hidden files in it.")
-    return Upload(min(roots), files)
+    return Upload(min(roots), files, min(roots) if len(roots) == 1 else "")
 
 
 def of_text(text: str) -> Upload:
@@ -71,16 +80,44 @@ def unpacked(files: Mapping[str, bytes], without: Collection[str] = ()) -> dict[
     return found
 
 
+def fit_in(files: Mapping[str, bytes], new: Mapping[str, bytes], folder: str, corpus: str) -> dict[str, bytes]:
+    """The new files under names that suit the corpus, whose name is `corpus`.
+
+    A folder keeps its name, and so becomes a value of the field `folder`, unless it is the corpus's own again.
+    What all the files lie in holds the new ones too, so that no field of theirs changes.
+    """
+    has_folder = any(folder in name.split("/")[:-1] for name in files)
+    is_own = not has_folder and (folder == corpus or any(files.get(name) == data for name, data in new.items()))
+    root = "".join(f"{each}/" for each in shared_folders(files))
+    has_subfolders = any("/" in name.removeprefix(root) for name in files)
+
+    def place(name: str) -> str:
+        name = f"{folder}/{name}" if folder and not is_own else name
+        beside_root = "/" in name and not has_subfolders  # as a second period stands beside the first
+        return name if name.startswith(root) or beside_root else root + name
+
+    return {place(name): data for name, data in new.items()}
+
+
 def merge(files: Mapping[str, bytes], new: Mapping[str, bytes], *, replace: bool) -> Merged:
     """Where a name is taken by a different file, both are kept unless `replace`."""
     merged = Merged(dict(files), [], [])
+    taken = ChainMap(merged.files, dict(new))
+    namesakes: dict[str, list[str]] = {}
+    for name in files if replace else ():
+        namesakes.setdefault(PurePosixPath(name).name, []).append(name)
+    root = "".join(f"{each}/" for each in shared_folders(files))
     for name, data in new.items():
+        if name not in files and (meant := namesakes.get(name.removeprefix(root))):  # sent without its subfolder
+            if len(meant) > 1:
+                raise InputError(f"It could replace {' or '.join(meant[:3])}. Load it inside its folder.")
+            name = meant[0]
         if files.get(name) == data:
             continue
         if replace and name in files:
             merged.replaced.append(name)
         else:
-            name = _free_name(name, merged.files.keys() | new.keys()) if name in files else name
+            name = _free_name(name, taken) if name in files else name
             merged.added.append(name)
         merged.files[name] = data
     return merged

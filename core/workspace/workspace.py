@@ -1,10 +1,10 @@
 """Who may open what. A workspace is reached only by its secret; the owner's reaches them all."""
 
+import os
 import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from core.analysis import Analysis
 from core.corpus.folders import could_not_open
@@ -97,8 +97,8 @@ class Workspace:
             # No path in these: it is not for visitors.
             if not self.is_owner and not self.library.offer_of(project):
                 raise MissingCorpusError(f"{project.label} is not being served now. Your decisions on it are kept.")
-            if not Path(project.origin).exists():
-                raise MissingCorpusError(f"{project.label} has been moved or deleted. Your decisions on it are kept.")
+            if not os.path.exists(project.origin):  # noqa: PTH110 - unlike Path's, it never raises
+                raise MissingCorpusError(f"{project.label} has been moved, deleted or locked. Your decisions are kept.")
         return self.library.source(project.kind, project.origin, project.name)
 
     def has_corpus(self, project: Project) -> bool:

@@ -41,15 +41,16 @@ def _component(name: str) -> Any:
 
 def _mount(name: str, key: str, data: dict[str, Any], handlers: Mapping[str, Callable[..., object] | None]) -> None:
     """The browser sends its latest events, numbered, so that quick clicks are neither lost nor repeated."""
-    handled = st.session_state.setdefault("handled", {})
+    handled, tab = st.session_state.setdefault("handled", {}), current_tab().id
 
     def handle() -> None:
-        for number, kind, *arguments in st.session_state[key].get("events") or []:
-            if number > handled.get(key, 0) and (handler := handlers.get(kind)):
+        for number, seen_in, kind, *arguments in st.session_state[key].get("events") or []:
+            # After a restart the browser still has its old events, which have been acted on.
+            if seen_in == tab and number > handled.get(key, 0) and (handler := handlers.get(kind)):
                 handled[key] = number
                 guarded(handler)(*arguments)
 
-    _component(name)(key=key, data=data, on_events_change=handle)
+    _component(name)(key=key, data=data | {"tab": tab}, on_events_change=handle)
 
 
 def table(

@@ -1,9 +1,10 @@
 // Sends Python the latest events, each with a rising number. Streamlit may merge quick changes into one run.
-function emitter(root, setStateValue) {
+function emitter(root, tab, setStateValue) {
+  root.tab = tab;
   root.events ??= [];
   return (...event) => {
     const number = Math.max(Date.now(), (root.events.at(-1)?.[0] ?? 0) + 1);
-    root.events = [...root.events.slice(-49), [number, ...event]];
+    root.events = [...root.events.slice(-49), [number, root.tab, ...event]];
     setStateValue("events", root.events);
   };
 }

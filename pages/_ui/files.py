@@ -48,7 +48,7 @@ def show_loader(visit: Visit) -> None:
 
         def load(upload: uploads.Upload) -> None:
             if target == "add":
-                visit.add_files(upload.files, replace=replace)
+                visit.add_files(upload.files, folder=upload.folder, replace=replace)
             else:
                 visit.open(visit.workspace.upload(upload.name, upload.files))
 

@@ -3,7 +3,7 @@ window.graphLibrary ??= new Promise((onload) => add(document.head, "script", { s
 
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".graph") ?? add(parentElement, "div", { className: "graph" });
-  const emit = emitter(root, setStateValue);
+  const emit = emitter(root, data.tab, setStateValue);
   root.style.height = `${Math.min(520, Math.max(210, data.box[3] * 1.15 + 20))}px`;
   root.role = "img";
   root.ariaLabel = `Network of ${data.nodes.map((node) => node.label).join("; ")}`;

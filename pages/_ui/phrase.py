@@ -1,5 +1,7 @@
 """Everything about one phrase: its figures, its lines, why it is kept or not, and the user's decision."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -10,7 +12,7 @@ from core.expressions.ranking import PART_HELP
 from core.glossary import GLOSSARY
 from core.why import explain
 from core.workspace.records import ACCEPTED, REJECTED
-from pages._ui import text
+from pages._ui import text, verdicts
 from pages._ui.components import Column, chart, table
 from pages._ui.concordance import show_concordance
 from pages._ui.controls import buttons, controlled, remembered
@@ -100,7 +102,7 @@ def _decision(visit: Visit, typed: str, *, listed: bool, occurs: bool) -> None:
                 "Your decision",
                 visit.key(f"verdict-{phrase}"),
                 None if ruling.conflict else ruling.verdict or None,
-                lambda verdict: visit.decide([phrase], verdict=verdict or ""),
+                partial(verdicts.decide, visit, phrase),
                 options=[ACCEPTED, REJECTED],
                 format_func=str.title,
             )
@@ -113,5 +115,5 @@ def _decision(visit: Visit, typed: str, *, listed: bool, occurs: bool) -> None:
             "Your note",
             visit.key(f"note-{phrase}"),
             ruling.note,
-            lambda note: visit.decide([phrase], note=note.strip()),
+            partial(verdicts.annotate, visit, phrase, ruling.note),
         )

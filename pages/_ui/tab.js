@@ -1,7 +1,7 @@
 // What only the browser can see: failed uploads and downloads, double clicks, and a return to this tab.
-export default function ({ parentElement, setStateValue }) {
+export default function ({ data, parentElement, setStateValue }) {
   const watching = window.phraseweaveEmit;
-  window.phraseweaveEmit = emitter(parentElement, setStateValue);
+  window.phraseweaveEmit = emitter(parentElement, data.tab, setStateValue);
   if (watching) return;
   const emit = (...event) => window.phraseweaveEmit(...event);
 
@@ -29,6 +29,13 @@ export default function ({ parentElement, setStateValue }) {
     },
     { capture: true },
   );
+
+  // A page's link that is opened in a new tab keeps this tab's project.
+  const keepProject = ({ target }) => {
+    const link = target.closest?.('a[data-testid="stTopNavLink"], a[data-testid="stPageLink-NavLink"]');
+    if (link) link.search = `project=${encodeURIComponent(new URLSearchParams(location.search).get("project"))}`;
+  };
+  for (const kind of ["pointerdown", "focusin"]) document.addEventListener(kind, keepProject);
 
   // Streamlit makes a step of the browser's history whenever the address gains its project. Back would stall on it.
   const push = history.pushState.bind(history);

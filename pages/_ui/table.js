@@ -2,7 +2,7 @@ const VERDICTS = [["accepted", "✓", "Accept"], ["rejected", "✕", "Reject"]];
 
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".table") ?? add(parentElement, "div", { className: "table" });
-  const emit = emitter(root, setStateValue);
+  const emit = emitter(root, data.tab, setStateValue);
   const drawn = JSON.stringify(data);
   if (root.drawn === drawn) return;
   const top = root.ids === JSON.stringify(data.ids) ? root.scrollTop : 0;

@@ -1,7 +1,5 @@
 """Deciding on the rows of a table: one by one, or all at once."""
 
-from collections.abc import Callable
-
 import numpy as np
 import streamlit as st
 
@@ -20,19 +18,27 @@ _MOST_IN_BULK = 10_000
 _NAMED_CONFLICTS = 5
 
 
-def steady(visit: Visit, about: object) -> tuple[Review, Callable[[str, str], None]]:
-    """The review to take a table's rows from, and what a click in it does. Rows stay where they are for as
-    long as those clicks are the only changes, so that the next one lands on the row that was aimed at."""
-    about = (about, visit.analysis.key("linking"))
-    state = visit.tab.page_state
-    held_for, held = state.get("held", (None, None))
-    basis = held if held_for == (about, visit.project.revision) else visit.shown_review()
+def steady(visit: Visit, about: object) -> Review:
+    """The review to take a table's rows from. Rows stay where they are for as long as the only changes are
+    this page's decisions on single rows, so that the next click or note lands on the row that was aimed at."""
+    state, about = visit.tab.page_state, (about, visit.analysis.key("linking"))
+    if (state.get("held for"), state.get("held at")) != (about, visit.project.revision):
+        state.update({"held": visit.shown_review(), "held for": about, "held at": visit.project.revision})
+    return state["held"]
 
-    def decide(phrase: str, verdict: str) -> None:
-        visit.decide([phrase], verdict=verdict)
-        state["held"] = ((about, visit.now().project.revision), basis)
 
-    return basis, decide
+def decide(visit: Visit, phrase: str, verdict: str | None) -> None:
+    visit.decide([phrase], verdict=verdict or "")
+    _hold(visit)
+
+
+def annotate(visit: Visit, phrase: str, seen: str, note: str) -> None:
+    visit.annotate(phrase, note, seen)
+    _hold(visit)
+
+
+def _hold(visit: Visit) -> None:
+    visit.tab.page_state["held at"] = visit.now().project.revision
 
 
 def show_bulk_actions(visit: Visit, results: Results) -> None:

@@ -225,7 +225,7 @@ def test_a_moved_folder_is_found_again(start_server, visit, tmp_path):
         decide(each, "expressions", 0, "Accept")
     (tmp_path / "before").rename(tmp_path / "after")
     student.open(student.page.url)
-    assert "has been moved or deleted" in student.text()
+    assert "has been moved" in student.text()
     assert str(tmp_path) not in student.page.content()
     assert csv_rows(student.download("Download decisions (CSV)"))[0]["phrase"] == "sea gate"
     owner.open(owner.page.url)
@@ -240,3 +240,35 @@ def test_a_rule_for_a_missing_file_can_be_dropped(user):
     assert "matches no file" in user.text()
     user.click("Drop that rule")
     assert "20 expressions" in user.text()
+
+
+def test_the_panel_stays_on_its_phrase_after_a_verdict(user):
+    user.choose("Decision", "Undecided")
+    first = listed(user)[0]
+    user.click("Spread and notes")
+    user.click("Accepted")
+    user.type("Your note", "mine")
+    assert user.history() == [f"Undo: change the note on “{first}”"]
+
+
+def test_a_link_opened_in_a_new_tab_keeps_the_project(user, server, visit):
+    visit(server.url + "corpus?corpus=horta", beside=user)
+    with user.page.context.expect_page() as opened:
+        user.page.get_by_test_id("stTopNavLink").filter(has_text="Projects").locator("visible=true").click(
+            button="middle"
+        )
+    assert "harbour_en.txt (open)" in opened.value.locator("tbody").first.inner_text()
+
+
+def test_clicks_from_before_a_restart_are_not_made_again(start_server, visit):
+    server = start_server(HARBOUR)
+    user = visit(server.url)
+    decide(user, "expressions", 0, "Accept")
+    user.click("Undo")
+    server.stop()
+    server.start()
+    user.page.wait_for_timeout(3000)
+    for _ in range(3):  # a click that comes before the page is drawn again does nothing
+        if "accepted" not in user.verdicts("expressions"):
+            decide(user, "expressions", 1, "Accept")
+    assert user.verdicts("expressions")[:2] == ["", "accepted"]

@@ -1,11 +1,12 @@
 import pytest
 
 from core.errors import InputError, LimitError
+from core.settings import Settings
 from core.workspace import uploads
 from core.workspace.editor import Editor
 from core.workspace.records import Decision
 from phraseweave.cli import main
-from tests.helpers import csv_rows, found, listed, segments, zipped
+from tests.helpers import conllu, csv_rows, found, listed, segments, zipped
 
 TEXT = b"sea gate. low tide. red flag. " * 2
 CLUSTERED = "".join(f"x{n} y{n}. " * 2 for n in range(6)) + "".join(
@@ -95,6 +96,8 @@ def test_naming_the_cluster_that_took_another_over_keeps_both_names(workspace):
     assert at(1).review().cluster_names == {(2, 1): "Everything"}
     assert at(2).review().cluster_names == {(2, 1): "Pairs"}
     assert [each.name for each in at(2).review().names] == ["Pairs", "Everything"]
+    at(1).name_cluster(2, 1, "Pairs")  # it fits this cluster too
+    assert [each.name for each in at(1).review().names] == ["Pairs"]
 
 
 def test_an_added_phrase_joins_the_list_as_the_corpus_spells_it(workspace):
@@ -166,3 +169,81 @@ def test_a_folder_upload_replays_on_the_command_line(workspace, tmp_path):
     main(["analyze", f"{tmp_path}/corpus", f"--settings={tmp_path}/settings.toml", f"--out={tmp_path}/out"])
     replayed = [row["expression"] for row in csv_rows((tmp_path / "out/expressions.csv").read_bytes())]
     assert replayed == list(found(editor.now().analysis)) == ["sea gate"]
+
+
+@pytest.mark.parametrize(
+    ("have", "sent", "expected"),
+    [
+        ("2019/a 2020/a", "2021/a", "2019/a 2020/a *2021/a"),  # a new period
+        ("c/2019/a c/2020/a", "2021/a", "c/2019/a c/2020/a *c/2021/a"),
+        ("2019/a", "2020/a", "2019/a *2020/a"),
+        ("2019/a 2020/a", "2020/a", "2019/a *2020/a"),  # a corrected one
+        ("c/a c/b", "c/a", "*c/a c/b"),
+        ("a b", "Mine/a", "*a b"),  # the corpus's own folder again
+        ("c/a c/b", "a", "*c/a c/b"),  # one file, without its folder
+        ("2019/a 2020/b", "a", "*2019/a 2020/b"),
+        ("c/2019/a c/2020/b", "z", "c/2019/a c/2020/b *c/z"),
+    ],
+)
+def test_new_files_take_the_place_that_is_meant(have, sent, expected, workspace):
+    editor = Editor(workspace, workspace.upload("Mine", {name: name.encode() for name in have.split()}))
+    upload = (uploads.of_folder if "/" in sent else uploads.of_files)([(sent, b"new")])
+    editor.add_files(upload.files, folder=upload.folder, replace=True)
+    files = editor.now().analysis.source.files()
+    assert " ".join(f"*{each.name}" if each.read() == b"new" else each.name for each in files) == expected
+
+
+def test_a_replacement_that_could_mean_two_files_is_refused(workspace):
+    editor = Editor(workspace, workspace.upload("Mine", {"2019/a.txt": b"one", "2020/a.txt": b"two"}))
+    with pytest.raises(InputError, match=r"2019/a\.txt or 2020/a\.txt"):
+        editor.add_files({"a.txt": b"new"}, replace=True)
+
+
+def test_a_replaced_file_loses_its_encoding(editor):
+    editor.change({"encoding": "a.txt=windows-1252"})
+    editor.add_files({"a.txt": "má ação. má ação.".encode()}, replace=True)
+    assert list(found(editor.now().analysis)) == ["má ação"]
+
+
+def test_a_file_that_no_history_holds_leaves_the_store(editor, tmp_path):
+    editor.add_files({"b.txt": b"a secret"})
+    editor.undo(editor.next_steps()[0])
+    editor.change({"clusters": 3})
+    assert b"a secret" not in (tmp_path / "home/projects.sqlite").read_bytes()
+
+
+def test_a_folder_upload_leaves_out_earlier_results():
+    sent = {"c/a.txt": TEXT, "c/out/x.csv": TEXT, "c/out/b.txt": TEXT, "c/out/.phraseweave-results": b'{"x.csv": ""}'}
+    assert list(uploads.of_folder(sent.items()).files) == ["a.txt", "out/b.txt"]
+
+
+def test_a_stale_tab_overwrites_neither_notes_nor_function_words(editor):
+    editor.now().annotate("sea gate", "theirs", "")
+    editor.annotate("sea gate", "mine", "")
+    assert editor.decisions() == [Decision("sea gate", "", "mine | theirs")]
+    editor.now().change({"function_words": ["sea"]})
+    with pytest.raises(InputError, match="another tab"):
+        editor.change({"function_words": ["low"]})
+
+
+def test_editing_a_merged_note_leaves_each_spelling_its_own(editor):
+    editor.annotate("Sea Gate", "one", "")
+    editor.annotate("sea gate", "two", "")
+    editor.change({"case": "fold"})
+    editor.now().annotate("sea gate", "one | three", "one | two")
+    assert editor.decisions() == [Decision("Sea Gate", "", "one"), Decision("sea gate", "", "three")]
+
+
+def test_a_copied_verdict_does_not_overrule_another_spellings(editor, workspace):
+    other = Editor(workspace, workspace.upload("Other", {"a.txt": TEXT}))
+    other.decide(["Sea Gate"], verdict="accepted")
+    editor.change({"case": "fold"})
+    editor.decide(["sea gate"], verdict="rejected")
+    assert editor.copy_decisions(other.project) == 0
+
+
+def test_what_is_accepted_under_lemmas_is_found_under_forms(workspace):
+    text = conllu(*["milhões/milhão de/de contos/conto"] * 2).encode()
+    editor = Editor(workspace, workspace.upload("Mine", {"a.conllu": text}, Settings().change({"unit": "lemma"})))
+    editor.decide(["milhão de conto"], verdict="accepted")
+    assert editor.decisions() == [Decision("milhões de contos", "accepted")]

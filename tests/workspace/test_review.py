@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from scipy.stats import binomtest
 
@@ -93,3 +95,13 @@ def test_a_name_stays_with_its_expressions_or_stays_listed():
     assert (retuned.cluster_names, retuned.homeless_names) == ({(2, 1): "Loose"}, names[:1])
     merged = Review(analyse(text, clusters=1), [], names[1:])
     assert (merged.cluster_names, merged.homeless_names) == ({}, names[1:])  # it would describe a third
+
+
+def test_a_name_saved_without_a_size_stays_off_a_much_larger_cluster():
+    text = "".join(f"x{n} y{n}. " * 2 for n in range(900)) + "".join(
+        f"p{n} q{n}. " * 2 + f"q{n}. " * 9 for n in range(450)
+    )
+    analysis = analyse(text, clusters=2)
+    names = [replace(new_name(analysis, "Loose", 2, 2), size=None)]
+    assert Review(analysis, [], names).cluster_names == {(2, 2): "Loose"}
+    assert Review(analysis.change({"clusters": 1}), [], names).cluster_names == {}

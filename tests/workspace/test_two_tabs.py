@@ -8,7 +8,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from hypothesis.strategies import booleans, integers, lists, sampled_from
 from translate.storage.tbx import tbxfile
@@ -16,6 +16,7 @@ from translate.storage.tbx import tbxfile
 from core.errors import InputError
 from core.export.tables import Results
 from core.settings import Settings
+from core.workspace.cluster_names import place_names
 from core.workspace.editor import Editor
 from core.workspace.library import Library
 from core.workspace.listing import STATUSES, Listing
@@ -71,6 +72,7 @@ class TwoTabs(RuleBasedStateMachine):
             "folded": self.model["settings"]["case"] == "fold",
             "files": self.model["files"],
             "rows": listed(review),
+            "notes": {phrase: review.ruling_on(phrase).note for phrase in PHRASES},
             "steps": editor.next_steps(),
         }
 
@@ -79,29 +81,48 @@ class TwoTabs(RuleBasedStateMachine):
             self.look(tab)
         return self.tabs[tab]
 
-    def decided(self, tab, chosen, verdict, note, overwrite):
+    def decided(self, tab, chosen, verdict, overwrite):
         seen, decisions = self.seen(tab), dict(self.model["decisions"])
-        seen["editor"].decide(chosen, verdict=verdict, note=note, overwrite=overwrite)
+        seen["editor"].decide(chosen, verdict=verdict, overwrite=overwrite)
         key = str.lower if seen["folded"] else str
         for phrase in chosen:
             same = {each: decisions.get(each, ("", "")) for each in [phrase, *decisions] if key(each) == key(phrase)}
             if overwrite or not any(old for old, _ in same.values()):
-                for each, (old, old_note) in same.items():
-                    decisions[each] = (old if verdict is None else verdict, old_note if note is None else note)
+                for each, (_, note) in same.items():
+                    decisions[each] = (verdict, note)
         self.step(decisions={phrase: each for phrase, each in decisions.items() if any(each)})
         self.look(tab)
 
     @rule(tab=tabs, phrase=phrases, verdict=sampled_from(["accepted", "rejected", ""]))
     def decide(self, tab, phrase, verdict):
-        self.decided(tab, [phrase], verdict, None, True)
+        self.decided(tab, [phrase], verdict, True)
 
     @rule(tab=tabs, phrase=phrases, note=sampled_from(["", "check", "a & b"]))
     def annotate(self, tab, phrase, note):
-        self.decided(tab, [phrase], None, note, True)
+        """The model only knows which notes must be there: which spelling has which is checked elsewhere."""
+        seen = self.seen(tab)
+        key, old = str.lower if seen["folded"] else str, seen["notes"][phrase]
+
+        def notes(decisions):
+            return {
+                part for each, (_, text) in decisions.items() if key(each) == key(phrase) for part in text.split(" | ")
+            }
+
+        seen["editor"].annotate(phrase, note, old)
+        before, after = (
+            self.model["decisions"],
+            {each.phrase: (each.verdict, each.note) for each in self.current().decisions()},
+        )
+        assert notes(after) - {""} == (notes(before) - set(old.split(" | ")) | {note}) - {""}
+        for each in before.keys() | after.keys():
+            compared = slice(1 if key(each) == key(phrase) else 2)
+            assert before.get(each, ("", ""))[compared] == after.get(each, ("", ""))[compared]
+        self.step(decisions=after)
+        self.look(tab)
 
     @rule(tab=tabs, verdict=verdicts, overwrite=booleans())
     def decide_on_all(self, tab, verdict, overwrite):
-        self.decided(tab, self.seen(tab)["rows"], verdict, None, overwrite)
+        self.decided(tab, self.seen(tab)["rows"], verdict, overwrite)
 
     @rule(tab=tabs, change=sampled_from(RETUNES))
     def retune(self, tab, change):
@@ -115,7 +136,8 @@ class TwoTabs(RuleBasedStateMachine):
         group = editor.analysis.group(2)
         members = group.members.take(group.members_of(1)).texts.to_pylist()
         others = {each: held for each, held in self.model["names"].items() if set(held) != set(members)}
-        if name in others:
+        given = [each for each in editor.review().names if each.name == name]
+        if given and (2, 1) not in place_names(editor.analysis, given):
             with pytest.raises(InputError, match="another cluster"):
                 editor.name_cluster(2, 1, name)
         else:
@@ -215,4 +237,5 @@ class TwoTabs(RuleBasedStateMachine):
 
 
 TestTwoTabs = TwoTabs.TestCase
-TestTwoTabs.settings = settings(max_examples=20, stateful_step_count=30)
+# Shrinking a failure would take many minutes.
+TestTwoTabs.settings = settings(max_examples=20, stateful_step_count=30, phases=[Phase.generate])
