@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages._ui import server
-from pages._ui.frame import show
+from phraseweave.pages._ui import server
+from phraseweave.pages._ui.frame import show
 
 PAGES = ["corpus", "expressions", "review", "clusters", "networks", "predict", "compare", "export", "projects"]
 

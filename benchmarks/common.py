@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from core.analysis import Analysis
-from core.corpus.folders import from_paths
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.folders import from_paths
 
 
 def parser(purpose: str | None) -> argparse.ArgumentParser:

@@ -9,16 +9,17 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.common import analysis_of, heading, parser, row
-from core.analysis import Analysis
-from core.corpus.sources import from_bytes
-from core.corpus.spelling import counted
-from core.networks.completion import Predictor, keypad
-from core.networks.patterns import PATTERNS, link_patterns
-from core.settings import PRESETS
-from core.why import explain
-from core.workspace.listing import Listing
-from core.workspace.records import ACCEPTED, REJECTED, Decision
-from core.workspace.review import Review
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.sources import from_bytes
+from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.networks.patterns import PATTERNS, link_patterns
+from phraseweave.core.queries.completion import Predictor, keypad
+from phraseweave.core.queries.why import explain
+from phraseweave.core.settings import PRESETS
+from phraseweave.core.workspace.listing import Listing
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision
+from phraseweave.core.workspace.review import Review
 
 # The bigrams that Noncheva, Silva and Lopes (2003, section 4.2) give for each of their patterns.
 PAPER_EXAMPLES = [
@@ -39,11 +40,14 @@ PAPER_EXAMPLES = [
 
 def reference_counts(data: Path) -> None:
     analysis = analysis_of(data / "eu_en_2m_tokens.zip", tokenizer="whitespace")
-    features = analysis.group(2).features
+    features = analysis.get(stages.GROUP, length=2).features
     heading("Tokenised corpus", "Count")
-    row("tokens; repeated n-grams", f"{analysis.tokens().size:,}; {len(analysis.candidates().glue):,}")
-    row("strict, by length", "; ".join(f"{each:,}" for each in analysis.lengths().values()))
-    row("relaxed", f"{len(analysis.change({'rule': 'relaxed'}).expressions()):,}")
+    row(
+        "tokens; repeated n-grams",
+        f"{analysis.get(stages.TOKENS).size:,}; {len(analysis.get(stages.CANDIDATES).glue):,}",
+    )
+    row("strict, by length", "; ".join(f"{each:,}" for each in analysis.get(stages.LENGTHS).values()))
+    row("relaxed", f"{len(analysis.change({'rule': 'relaxed'}).get(stages.EXPRESSIONS)):,}")
     for found in (explain(analysis, phrase) for phrase in ("laid down", "referred to in")):
         assert found.contest
         row(f"`{found.phrase}`", f"f {found.frequency:,}, glue {found.contest.phrase.glue:.6f}")
@@ -53,8 +57,8 @@ def reference_counts(data: Path) -> None:
 
 def paper_examples(data: Path) -> None:
     analysis = analysis_of(data / "eu_en_2m.zip", **PRESETS["paper"])
-    group = analysis.group(2)
-    index, tally, rare = analysis.index(), Counter[str](), []
+    group = analysis.get(stages.GROUP, length=2)
+    index, tally, rare = analysis.get(stages.INDEX), Counter[str](), []
     heading("Example", "Paper", "Frequency", "Extracted", "Forward", "Backward", "Our pattern")
     for pattern, examples in zip(PATTERNS, PAPER_EXAMPLES, strict=True):
         for phrase in examples.split(", "):
@@ -74,7 +78,7 @@ def paper_examples(data: Path) -> None:
         "Smallest clusters:",
         [
             group.members.take(group.members_of(each.number)).texts.to_pylist()
-            for each in analysis.summaries(2)
+            for each in analysis.get(stages.SUMMARIES, length=2)
             if each.size <= 5
         ],
     )
@@ -88,8 +92,8 @@ def _members(archive: Path, folder: str = "") -> dict[str, bytes]:
 def _rankings(analysis: Analysis) -> dict[str, list[str]]:
     from nltk import BigramAssocMeasures, BigramCollocationFinder
 
-    tokens = analysis.tokens()
-    stop, words = {"", *tokens.function_words}, [tokens.words[each] for each in tokens.ids]
+    tokens = analysis.get(stages.TOKENS)
+    stop, words = {"", *analysis.get(stages.LEXICON).function_words}, [tokens.words[each] for each in tokens.ids]
     finder = BigramCollocationFinder.from_words(words)
     finder.apply_word_filter(stop.__contains__)
     grams = Counter(
@@ -103,10 +107,12 @@ def _rankings(analysis: Analysis) -> dict[str, list[str]]:
             tokens.join(each) for each, _ in finder.score_ngrams(BigramAssocMeasures.likelihood_ratio)
         ],
         "2- to 5-grams with no function word at an edge, by frequency": [each for each, _ in grams.most_common()],
-        "Phraseweave terms": analysis.expressions().texts.to_pylist(),
+        "Phraseweave terms": analysis.get(stages.EXPRESSIONS).texts.to_pylist(),
     }
     if tokens.language == "en":
-        found["Phraseweave terms, with tags"] = analysis.change({"tagger": True}).expressions().texts.to_pylist()
+        found["Phraseweave terms, with tags"] = (
+            analysis.change({"tagger": True}).get(stages.EXPRESSIONS).texts.to_pylist()
+        )
     return found
 
 
@@ -127,7 +133,7 @@ def terms(data: Path) -> None:
             scores.setdefault(name, {}).setdefault(language, []).append(
                 (precision(ranked[:100]), precision(ranked[: len(gold)]))
             )
-        ranked = analysis.expressions().texts.to_pylist()
+        ranked = analysis.get(stages.EXPRESSIONS).texts.to_pylist()
         review = Review(
             analysis, [Decision(each, ACCEPTED if precision([each]) else REJECTED) for each in ranked[:100]]
         )
@@ -146,8 +152,8 @@ def text_entry(data: Path, typed_segments: int = 600, keyed_segments: int = 8000
     """Every tenth document is held out. Taking a suggestion costs one key and brings its space."""
     files = _members(data / "eu_en_2m.zip")
     held_out = {name: files.pop(name) for name in list(files)[::10]}
-    index = Analysis(from_bytes("training", files)).change({"case": "fold"}).index()
-    test = Analysis(from_bytes("test", held_out)).change({"case": "fold"}).tokens()
+    index = Analysis(from_bytes("training", files)).change({"case": "fold"}).get(stages.INDEX)
+    test = Analysis(from_bytes("test", held_out)).change({"case": "fold"}).get(stages.TOKENS)
     segments = [each for document in range(len(held_out)) for each in test.opening(document, 10**7)]
     chosen = np.random.default_rng(0).permutation(len(segments))[:keyed_segments]
     sample = [[word.casefold() for word in segments[each]] for each in chosen]

@@ -13,13 +13,13 @@ import numpy as np
 
 from benchmarks import browser
 from benchmarks.common import analysis_of, heading, parser, row, run_command, seconds
-from core.analysis import Analysis
-from core.clusters.clustering import form_clusters
-from core.clusters.points import prepare_points, scale
-from core.corpus.sources import from_bytes
-from core.network_view import cluster_view
-from core.networks.completion import Predictor
-from core.networks.questions import ask
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.clusters.clustering import form_clusters
+from phraseweave.core.clusters.points import prepare_points, scale
+from phraseweave.core.corpus.sources import from_bytes
+from phraseweave.core.queries.completion import Predictor
+from phraseweave.core.queries.network_view import CLUSTER_VIEW
 from tests.corpus.fixtures import PARAGRAPHS, WRITERS, written
 
 _COLIBRI = """
@@ -36,7 +36,7 @@ print(time.perf_counter() - start)
 
 def _colibri(corpus: Path, scratch: Path) -> float:
     """It is given text that is already tokenised, and only counts."""
-    tokens, file = analysis_of(corpus).tokens(), scratch / "tokens.txt"
+    tokens, file = analysis_of(corpus).get(stages.TOKENS), scratch / "tokens.txt"
     pieces = np.array(["\n", *(f"{word} " for word in tokens.words[1:])], object)
     file.write_text("".join(pieces[tokens.ids[1:]]).replace(" \n", "\n"), encoding="utf-8")
     return float(
@@ -45,7 +45,7 @@ def _colibri(corpus: Path, scratch: Path) -> float:
 
 
 def extraction(data: Path, scratch: Path) -> None:
-    analysis_of(data / "eu_pt.zip").finish()  # compiles the kernels and loads the libraries
+    stages.finish(analysis_of(data / "eu_pt.zip"))  # compiles the kernels and loads the libraries
     heading(
         "Corpus",
         "Colibri counts (s)",
@@ -58,7 +58,7 @@ def extraction(data: Path, scratch: Path) -> None:
     )
     for name, repeats in {"eu_pt": 3, "eu_en_2m": 3, "eu_en_20m": 1}.items():
         corpus = data / f"{name}.zip"
-        scoring = seconds(lambda corpus=corpus: analysis_of(corpus).candidates(), repeats)
+        scoring = seconds(lambda corpus=corpus: analysis_of(corpus).get(stages.CANDIDATES), repeats)
         (whole, peak), (terms, _) = (
             sorted(
                 run_command("analyze", corpus, "--out", scratch / "out", "--preset", preset) for _ in range(repeats)
@@ -80,7 +80,9 @@ def pam(data: Path, _: Path) -> None:
     import kmedoids
     from scipy.spatial.distance import cdist
 
-    features = analysis_of(data / "eu_en_2m_tokens.zip", tokenizer="whitespace").group(2).features.matrix()
+    features = (
+        analysis_of(data / "eu_en_2m_tokens.zip", tokenizer="whitespace").get(stages.GROUP, length=2).features.matrix()
+    )
     heading(
         f"{len(features):,} bigrams",
         "k",
@@ -106,19 +108,19 @@ def pam(data: Path, _: Path) -> None:
 
 def networks(data: Path, _: Path) -> None:
     analysis = analysis_of(data / "eu_en_2m.zip")
-    analysis.finish()
-    index, predictor = analysis.index(), Predictor(analysis.index())
-    cluster_view(analysis.change({"threshold": 0.3}), 3, 1).model().infer(0, {})  # loads pgmpy
+    stages.finish(analysis)
+    index, predictor = analysis.get(stages.INDEX), Predictor(analysis.get(stages.INDEX))
+    analysis.change({"threshold": 0.3}).get(CLUSTER_VIEW, length=3, number=1).model().infer(0, {})  # loads pgmpy
     times: dict[str, list[float]] = {"a cluster's network": [], "a question": [], "a completion": []}
-    for length, number in itertools.product(analysis.lengths(), range(1, 13)):
+    for length, number in itertools.product(analysis.get(stages.LENGTHS), range(1, 13)):
         times["a cluster's network"].append(
-            seconds(lambda n=length, k=number: cluster_view(analysis, n, k).model().pgmpy)
+            seconds(lambda n=length, k=number: analysis.get(CLUSTER_VIEW, length=n, number=k).model().pgmpy)
         )
-        view = cluster_view(analysis, length, number)
-        times["a question"].append(seconds(partial(ask, index, view.model(), {0: view.phrase[0]})))
+        view = analysis.get(CLUSTER_VIEW, length=length, number=number)
+        times["a question"].append(seconds(partial(view.ask, {0: view.phrase[0]})))
         typed = " ".join(index.tokens.shown[word] for word in view.phrase[:-1]) + " "
         times["a completion"].append(
-            seconds(lambda t=typed: (predictor.next_words(t), predictor.rests(t, analysis.expressions())))
+            seconds(lambda t=typed: (predictor.next_words(t), predictor.rests(t, analysis.get(stages.EXPRESSIONS))))
         )
     heading("Over all 72 clusters at 2M words", "Median (ms)", "Slowest (ms)")
     for name, each in times.items():
@@ -134,12 +136,12 @@ def readers(_: Path, __: Path) -> None:
                 each.replace("the", f"the{'abcdefghij'[copy % 10]}", 1) for copy in range(copies) for each in PARAGRAPHS
             ]
             source = from_bytes("", {f"a.{suffix}": written(suffix, paragraphs)})
-            times.append(seconds(lambda source=source: Analysis(source).corpus(), 3 if copies < 2000 else 1))
+            times.append(seconds(lambda source=source: Analysis(source).get(stages.CORPUS), 3 if copies < 2000 else 1))
         row(suffix, f"{times[1]:.3f}", f"{times[2]:.3f}", f"{times[2] / times[1]:.1f}")
 
 
 def awkward(data: Path, scratch: Path) -> None:
-    prose = analysis_of(data / "eu_en_20m.zip").corpus().excerpt(0, 100_000_000)
+    prose = analysis_of(data / "eu_en_20m.zip").get(stages.CORPUS).excerpt(0, 100_000_000)
     passage = " ".join(PARAGRAPHS) * 3
     cases = {
         "one word a million times": lambda share: {"a.txt": "tax " * (1_000_000 // share)},

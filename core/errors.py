@@ -17,9 +17,17 @@ class RuleError(InputError):
         self.setting, self.rule = setting, rule
 
 
+class PhraseError(InputError):
+    """A typed phrase has no answer. The corpus and the settings are not at fault."""
+
+
 class MissingCorpusError(InputError):
     """A project's corpus is not where it was."""
 
 
 class SaveError(InputError):
     """A change could not be written, and so was not made."""
+
+
+class SkippedFileWarning(UserWarning):
+    """A file could not be read. The others were."""

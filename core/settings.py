@@ -1,200 +1,181 @@
 """Every setting, with its default, its bounds and its explanation.
 
-One frozen dataclass a stage, so that a change recomputes only what lies downstream. The command
-line, the settings file, links and the dashboard's controls are all made from these fields.
+The command line, the settings file, links, Python's keywords and the dashboard's controls are all made from
+these fields. A stage reads one by naming it as a keyword-only parameter.
 """
 
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, Literal, get_args
 
 import tomli_w
 
-from core.errors import InputError
+from phraseweave.core.errors import InputError
 
 LONGEST = 12
 LINE_BREAKS = {"auto": "Detect", "wrapped": "A line break is a space", "lines": "A line break ends a segment"}
+
+Tokenizer = Literal["standard", "whitespace"]
+Duplicates = Literal["once", "keep"]
+Unit = Literal["form", "lemma", "tag", "character"]
+Case = Literal["keep", "fold"]
+MeasureName = Literal["scp", "dice", "mi", "phi2", "loglike"]
+Rule = Literal["strict", "relaxed"]
+Ranking = Literal["phrases", "terms"]
+Scaling = Literal["range", "standard"]
+Preset = Literal["phrases", "terms", "paper"]
+Entries = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Option:
     label: str
     help: str
-    choices: dict[str, str] | None = None  # value -> its name on screen
+    choices: Mapping[str, str] | None = None  # each value's name on screen
     bounds: tuple[float, float] | None = None
-
-
-def _option(default: Any, label: str, help: str, **limits: Any) -> Any:
-    return field(default=default, metadata={"option": Option(label, help, **limits)})
-
-
-@dataclass(frozen=True)
-class Reading:
-    tokenizer: str = _option(
-        "standard",
-        "Word division",
-        "Standard finds words and punctuation in ordinary text. Already tokenised takes each line as a "
-        "segment, splits it at spaces and alters nothing.",
-        choices={"standard": "Standard", "whitespace": "Already tokenised"},
-    )
-    # These three hold rules: "VALUE" for every file, or "FILE=VALUE" for one.
-    encoding: tuple[str, ...] = _option((), "Encoding", "The encoding of text files, such as windows-1252.")
-    text_column: tuple[str, ...] = _option((), "Text column", "The column of a table that holds the text.")
-    line_breaks: tuple[str, ...] = _option(
-        (), "Line breaks", "A single line break is a space (wrapped), or ends a segment (lines)."
-    )
-    duplicates: str = _option(
-        "once",
-        "Identical files",
-        "A file that is counted twice makes every phrase in it look repeated.",
-        choices={"once": "Count once", "keep": "Count every copy"},
-    )
-
-
-@dataclass(frozen=True)
-class Tagging:
-    language: str = _option(
-        "auto", "Language", "Selects abbreviations, elision and function words: a code such as en, or auto."
-    )
-    tagger: bool = _option(
-        False, "Tag and lemmatise", "Add word classes and lemmas to raw text, with an installed spaCy model."
-    )
-
-
-@dataclass(frozen=True)
-class Subcorpus:
-    where: tuple[str, ...] = _option(
-        (), "Subcorpus", "Keep the documents with FIELD=VALUE, or with FIELD=LOW..HIGH for numbers."
-    )
-
-
-@dataclass(frozen=True)
-class Units:
-    unit: str = _option(
-        "form",
-        "Count",
-        "What expressions are made of. The concordance always shows the original text.",
-        choices={"form": "Word forms", "lemma": "Lemmas", "tag": "Tags", "character": "Characters"},
-    )
-    case: str = _option(
-        "keep",
-        "Capitals",
-        "Whether “Member States” and “member states” are two expressions or one.",
-        choices={"keep": "Keep apart", "fold": "Ignore"},
-    )
-
-
-@dataclass(frozen=True)
-class Counting:
-    max_length: int = _option(7, "Longest expression", "In words.", bounds=(2, LONGEST))
-
-
-@dataclass(frozen=True)
-class Scoring:
-    measure: str = _option(
-        "scp",
-        "Glue measure",
-        "Glue is how strongly words hold together: how often they occur as a whole, against how often "
-        "their parts occur. SCP and Dice favour words that seldom occur apart, mutual information favours "
-        "rare words, and log-likelihood frequent ones.",
-        choices={
-            "scp": "SCP",
-            "dice": "Dice",
-            "mi": "Mutual information",
-            "phi2": "Phi-squared",
-            "loglike": "Log-likelihood",
-        },
-    )
-
-
-@dataclass(frozen=True)
-class Selection:
-    rule: str = _option(
-        "strict",
-        "LocalMaxs rule",
-        "Strict keeps a phrase if it holds together at least as well as its shorter parts, and better than "
-        "every phrase one word longer. Relaxed only asks it to beat the average of the two.",
-        choices={"strict": "Strict", "relaxed": "Relaxed"},
-    )
-    ranking: str = _option(
-        "phrases",
-        "Look for",
-        "Phrases are exactly what LocalMaxs keeps. Terms have no function word at either end, are ranked "
-        "by how much they behave like names of concepts, and need not be local maxima.",
-        choices={"phrases": "Phrases", "terms": "Terms"},
-    )
-    function_words: tuple[str, ...] = _option(
-        (), "Function words", "Grammatical words such as “of” and “the”. Replaces the language's own list."
-    )
-
-
-@dataclass(frozen=True)
-class Filtering:
-    min_frequency: int = _option(
-        2,
-        "Minimum frequency",
-        "Leave out expressions seen fewer times than this. Rarer phrases still count as competitors.",
-        bounds=(1, 1_000_000),
-    )
-    fold_nested: bool = _option(
-        False,
-        "Fold nested expressions",
-        "Put an expression under a longer one that holds at least four in five of its occurrences.",
-    )
-    glossary: tuple[str, ...] = _option((), "Glossary", "Terms that you already know, to be left out.")
-
-
-@dataclass(frozen=True)
-class Clustering:
-    clusters: int = _option(
-        12, "Number of clusters", "How many clusters (k) to form within each length.", bounds=(1, 100)
-    )
-    scaling: str = _option(
-        "range",
-        "Scaling",
-        "How features are made comparable. By range, clusters follow the four patterns. By deviation, "
-        "extreme expressions such as “of the” get clusters of their own.",
-        choices={"range": "By range", "standard": "By deviation"},
-    )
-    seed: int = _option(0, "Random seed", "The same seed always gives the same result.", bounds=(0, 999_999))
-
-
-@dataclass(frozen=True)
-class Linking:
-    threshold: float = _option(
-        0.2,
-        "Prediction threshold",
-        "One word predicts another if the other comes with it at least this share of the time.",
-        bounds=(0.0, 1.0),
-    )
 
 
 @dataclass(frozen=True)
 class Settings:
-    reading: Reading = Reading()
-    tagging: Tagging = Tagging()
-    subcorpus: Subcorpus = Subcorpus()
-    units: Units = Units()
-    counting: Counting = Counting()
-    scoring: Scoring = Scoring()
-    selection: Selection = Selection()
-    filtering: Filtering = Filtering()
-    clustering: Clustering = Clustering()
-    linking: Linking = Linking()
+    tokenizer: Annotated[
+        Tokenizer,
+        Option(
+            "Word division",
+            "Standard finds words and punctuation in ordinary text. Already tokenised takes each line as a "
+            "segment, splits it at spaces and alters nothing.",
+            choices={"standard": "Standard", "whitespace": "Already tokenised"},
+        ),
+    ] = "standard"
+    # These three hold rules: "VALUE" for every file, or "FILE=VALUE" for one.
+    encoding: Annotated[Entries, Option("Encoding", "The encoding of text files, such as windows-1252.")] = ()
+    text_column: Annotated[Entries, Option("Text column", "The column of a table that holds the text.")] = ()
+    line_breaks: Annotated[
+        Entries, Option("Line breaks", "A single line break is a space (wrapped), or ends a segment (lines).")
+    ] = ()
+    duplicates: Annotated[
+        Duplicates,
+        Option(
+            "Identical files",
+            "A file that is counted twice makes every phrase in it look repeated.",
+            choices={"once": "Count once", "keep": "Count every copy"},
+        ),
+    ] = "once"
+    language: Annotated[
+        str, Option("Language", "Selects abbreviations, elision and function words: a code such as en, or auto.")
+    ] = "auto"
+    tagger: Annotated[
+        bool, Option("Tag and lemmatise", "Add word classes and lemmas to raw text, with an installed spaCy model.")
+    ] = False
+    where: Annotated[
+        Entries, Option("Subcorpus", "Keep the documents with FIELD=VALUE, or with FIELD=LOW..HIGH for numbers.")
+    ] = ()
+    unit: Annotated[
+        Unit,
+        Option(
+            "Count",
+            "What expressions are made of. The concordance always shows the original text.",
+            choices={"form": "Word forms", "lemma": "Lemmas", "tag": "Tags", "character": "Characters"},
+        ),
+    ] = "form"
+    case: Annotated[
+        Case,
+        Option(
+            "Capitals",
+            "Whether “Member States” and “member states” are two expressions or one.",
+            choices={"keep": "Keep apart", "fold": "Ignore"},
+        ),
+    ] = "keep"
+    max_length: Annotated[int, Option("Longest expression", "In words.", bounds=(2, LONGEST))] = 7
+    measure: Annotated[
+        MeasureName,
+        Option(
+            "Glue measure",
+            "Glue is how strongly words hold together: how often they occur as a whole, against how often "
+            "their parts occur. SCP and Dice favour words that seldom occur apart, mutual information favours "
+            "rare words, and log-likelihood frequent ones.",
+            choices={
+                "scp": "SCP",
+                "dice": "Dice",
+                "mi": "Mutual information",
+                "phi2": "Phi-squared",
+                "loglike": "Log-likelihood",
+            },
+        ),
+    ] = "scp"
+    rule: Annotated[
+        Rule,
+        Option(
+            "LocalMaxs rule",
+            "Strict keeps a phrase if it holds together at least as well as its shorter parts, and better than "
+            "every phrase one word longer. Relaxed only asks it to beat the average of the two.",
+            choices={"strict": "Strict", "relaxed": "Relaxed"},
+        ),
+    ] = "strict"
+    ranking: Annotated[
+        Ranking,
+        Option(
+            "Look for",
+            "Phrases are exactly what LocalMaxs keeps. Terms have no function word at either end, are ranked "
+            "by how much they behave like names of concepts, and need not be local maxima.",
+            choices={"phrases": "Phrases", "terms": "Terms"},
+        ),
+    ] = "phrases"
+    function_words: Annotated[
+        Entries, Option("Function words", "Grammatical words such as “of” and “the”. Replaces the language's own list.")
+    ] = ()
+    min_frequency: Annotated[
+        int,
+        Option(
+            "Minimum frequency",
+            "Leave out expressions seen fewer times than this. Rarer phrases still count as competitors.",
+            bounds=(1, 1_000_000),
+        ),
+    ] = 2
+    fold_nested: Annotated[
+        bool,
+        Option(
+            "Fold nested expressions",
+            "Put an expression under a longer one that holds at least four in five of its occurrences.",
+        ),
+    ] = False
+    glossary: Annotated[Entries, Option("Glossary", "Terms that you already know, to be left out.")] = ()
+    clusters: Annotated[
+        int, Option("Number of clusters", "How many clusters (k) to form within each length.", bounds=(1, 100))
+    ] = 12
+    scaling: Annotated[
+        Scaling,
+        Option(
+            "Scaling",
+            "How features are made comparable. By range, clusters follow the four patterns. By deviation, "
+            "extreme expressions such as “of the” get clusters of their own.",
+            choices={"range": "By range", "standard": "By deviation"},
+        ),
+    ] = "range"
+    seed: Annotated[int, Option("Random seed", "The same seed always gives the same result.", bounds=(0, 999_999))] = 0
+    threshold: Annotated[
+        float,
+        Option(
+            "Prediction threshold",
+            "One word predicts another if the other comes with it at least this share of the time.",
+            bounds=(0.0, 1.0),
+        ),
+    ] = 0.2
+
+    @property
+    def keeps_singles(self) -> bool:
+        """All that the early stages need of the minimum frequency, so that moving it seldom reaches them."""
+        return self.min_frequency == 1
 
     def values(self) -> dict[str, Any]:
-        return {name: getattr(getattr(self, stage), name) for name, stage in _STAGE_OF.items()}
+        return {name: getattr(self, name) for name in OPTIONS}
 
     def change(self, values: Mapping[str, Any]) -> "Settings":
         """A copy with these settings, checked. They may be text, as typed or as found in a link."""
-        settings = self
-        for name, value in values.items():
+        for name in values:
             if name not in OPTIONS:
                 raise InputError(f"There is no setting “{name}”. The settings are: {', '.join(OPTIONS)}.")
-            stage = replace(getattr(settings, _STAGE_OF[name]), **{name: _checked(name, value)})
-            settings = replace(settings, **{_STAGE_OF[name]: stage})
-        return settings
+        return replace(self, **{name: _checked(name, value) for name, value in values.items()})
 
     def differences(self, other: "Settings") -> dict[str, Any]:
         """The values of these settings that are not `other`'s."""
@@ -205,12 +186,12 @@ class Settings:
         return tomli_w.dumps(self.values())
 
 
-_FIELDS = [(stage.name, each) for stage in fields(Settings) for each in fields(getattr(Settings, stage.name))]
-_STAGE_OF = {each.name: stage for stage, each in _FIELDS}
-OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for _, each in _FIELDS}
+OPTIONS: dict[str, Option] = {each.name: get_args(each.type)[1] for each in fields(Settings)}
 DEFAULTS = Settings().values()
+# These describe a corpus's files, and not what is looked for in them.
+HOW_TO_READ = ("tokenizer", "encoding", "text_column", "line_breaks", "duplicates", "language", "tagger")
 
-_PRESET_CHANGES: dict[str, dict[str, Any]] = {
+_PRESET_CHANGES: dict[Preset, dict[str, Any]] = {
     "phrases": {},
     "terms": {"ranking": "terms", "case": "fold", "min_frequency": 1},
     "paper": {"scaling": "standard", "clusters": 30},
@@ -222,11 +203,18 @@ PRESETS = {
 }
 
 
-def preset_of(settings: Settings) -> str:
-    """The preset that these settings are nearest to."""
-    if settings.selection.ranking == "terms":
-        return "terms"
-    return "paper" if _PRESET_CHANGES["paper"].items() <= settings.values().items() else "phrases"
+def preset_of(settings: Settings) -> Preset:
+    """Of the presets with these settings' ranker, the last that they meet in full, or else the first."""
+    alike = [name for name, values in PRESETS.items() if values["ranking"] == settings.ranking]
+    met = [name for name in alike if _PRESET_CHANGES[name].items() <= settings.values().items()]
+    return met[-1] if met else alike[0]
+
+
+def preset_values(name: str) -> dict[str, Any]:
+    for preset, values in PRESETS.items():
+        if preset == str(name).lower():
+            return values
+    raise InputError(f"preset must be one of {', '.join(PRESETS)}, not “{name}”.")
 
 
 def describe_settings(values: dict[str, Any]) -> str:
@@ -250,15 +238,16 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
 def _checked(name: str, value: Any) -> Any:
     option, kind = OPTIONS[name], type(DEFAULTS[name])
     if kind is tuple:
-        return tuple(map(str, value if isinstance(value, list | tuple) else [value]))
-    text = str(value).strip().lower()
+        return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
+    is_whole = isinstance(value, float) and value.is_integer()  # as every number from R is
+    text = str(int(value) if is_whole else value).strip().lower()
     if kind is bool:
         allowed = "true or false"
         if text in ("true", "false"):
             return text == "true"
     elif option.bounds:
         low, high = option.bounds
-        allowed = f"a {'whole ' * (kind is int)}number from {low:,} to {high:,}"
+        allowed = f"a {'whole number' if kind is int else 'number'} from {low:,} to {high:,}"
         try:
             if low <= kind(text) <= high:
                 return kind(text)

@@ -4,22 +4,24 @@ from functools import partial
 
 import streamlit as st
 
-from core.clusters.clustering import SILHOUETTE_SAMPLE
-from core.export import charts, export
-from core.export.csv_files import cluster_file, to_csv
-from core.export.downloads import zipped
-from core.export.tables import Results
-from core.glossary import GLOSSARY
-from core.networks.summaries import fewer_clusters
-from pages._ui import controls, text
-from pages._ui.clusters import cluster_names, show_expressions
-from pages._ui.components import Column, chart, download, table
-from pages._ui.phrase import show_phrase
-from pages._ui.tab import guarded
-from pages._ui.visit import current_visit
+from phraseweave.core import stages
+from phraseweave.core.display import charts
+from phraseweave.core.display.definitions import DEFINITIONS
+from phraseweave.core.export import export
+from phraseweave.core.export.csv_files import cluster_file, to_csv
+from phraseweave.core.export.downloads import zipped
+from phraseweave.core.export.tables import Results
+from phraseweave.core.networks.summaries import fewer_clusters
+from phraseweave.pages._ui import controls, text
+from phraseweave.pages._ui.cluster_figures import show_map, show_silhouettes
+from phraseweave.pages._ui.clusters import cluster_names, show_expressions
+from phraseweave.pages._ui.components import Column, chart, download, table
+from phraseweave.pages._ui.phrase import show_phrase
+from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
-text.title("Clusters", GLOSSARY["cluster"])
+text.title("Clusters", DEFINITIONS["cluster"])
 length = controls.length_choice(visit)
 with st.sidebar:
     controls.setting(visit, "clusters", "scaling", "threshold")
@@ -27,17 +29,17 @@ with st.sidebar:
         controls.setting(visit, "min_frequency", "seed")
 analysis, settings, review = visit.analysis, visit.project.settings, visit.shown_review()
 names = cluster_names(visit, length)
-group, summaries = analysis.group(length), analysis.summaries(length)
+group, summaries = analysis.get(stages.GROUP, length=length), analysis.get(stages.SUMMARIES, length=length)
 choose = partial(state.__setitem__, "cluster")
 number = state["cluster"] if state.get("cluster") in names else 1
-if reason := fewer_clusters(group, settings.clustering.clusters):
+if reason := fewer_clusters(group, settings.clusters):
     text.notice(reason)
 
 left, right = st.columns([6, 5])
 with right:
     columns = [
         Column("", "swatch"),
-        Column("Pattern and typical members", "wrap", help=GLOSSARY["pattern"]),
+        Column("Pattern and typical members", "wrap", help=DEFINITIONS["pattern"]),
         Column("Size", "number", width="3rem"),
     ]
     rows = [[[each.number, charts.colour_of(each.number)], names[each.number], f"{each.size:,}"] for each in summaries]
@@ -57,7 +59,7 @@ with st.container(border=True):
     text.heading(f"Cluster {number}. {names[number]}")
     text.aside(
         f"{text.count(summary.size, 'expression')}, of which {summary.agreement:.0%} have the pattern of the medoid, "
-        f"“{summary.medoid}”. {GLOSSARY['medoid']} {GLOSSARY['pattern'] * (length > 2)}"
+        f"“{summary.medoid}”. {DEFINITIONS['medoid']} {DEFINITIONS['pattern'] if length > 2 else ''}"
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("See its network", type="primary", icon=":material/share:"):
@@ -98,7 +100,7 @@ with st.container(border=True):
         chart(charts.profile_chart(group, number), "profile")
         text.aside(
             f"Each feature's median in this cluster, and how high that is among all of this length. "
-            f"{GLOSSARY['importance']}"
+            f"{DEFINITIONS['importance']}"
         )
 if (member := state.get(visit.key("member"))) and found.rows_of([member])[0] >= 0:
     show_phrase(visit, member)
@@ -115,42 +117,6 @@ for each in review.homeless_names:
 
 with figure_place:  # last, as the curve is the slowest thing on the page
     if view == "map":
-
-        def pick() -> None:
-            for point in state["map"].selection.points[:1]:
-                choose(point.get("customdata"))
-
-        points = min(len(group.members), charts.MANY_MAP_POINTS if state.get("more-points") else charts.MAP_POINTS)
-        figure = charts.cluster_map(group, settings.linking.threshold, number, points)
-        chart(figure, "map", on_select=pick, selection_mode="points")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            sampled = f"A random {points:,} of {len(group.members):,}. " * (points < len(group.members))
-            means = " Each point is the mean of its links." * (length > 2)
-            text.aside(f"{sampled}Rings are medoids, and dashed lines the threshold.{means}")
-            st.toggle("More points", key="more-points", disabled=len(group.members) <= charts.MAP_POINTS)
-    elif widths := visit.wait(("curve", length), lambda: analysis.silhouette_curve(length)):
-        best, now = max(widths, key=widths.__getitem__), analysis.silhouette(length)
-        chart(
-            charts.curve(
-                list(widths), list(widths.values()), ("Number of clusters", "Silhouette"), len(names), height=340
-            ),
-            "silhouette",
-        )
-        text.body(
-            f"Suggested: {best} clusters (silhouette {widths[best]:.2f})."
-            + ("" if now is None else f" Now: {len(names)} ({now:.2f}).")
-        )
-        st.button(
-            f"Use {best} clusters",
-            on_click=guarded(visit.change),
-            args=({"clusters": best},),
-            disabled=best == len(names),
-        )
-        text.aside(
-            GLOSSARY["silhouette"]
-            + f" It is measured on a random {SILHOUETTE_SAMPLE:,}." * (len(group.members) > SILHOUETTE_SAMPLE)
-        )
+        show_map(group, settings.threshold, number, choose)
     else:
-        text.notice(
-            "There are too few different expressions to compare numbers of clusters. Try a lower minimum frequency."
-        )
+        show_silhouettes(visit, length, len(names))

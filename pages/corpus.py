@@ -2,17 +2,19 @@
 
 import streamlit as st
 
-from core.corpus import tagger
-from core.corpus.languages import language_code, language_name, language_names
-from core.corpus.samples import catalog
-from core.corpus.tokenizing import has_layer
-from core.errors import InputError
-from core.glossary import CHARACTERS_AS_UNITS, GLOSSARY
-from core.settings import OPTIONS
-from core.workspace.records import SAMPLE
-from pages._ui import controls, text
-from pages._ui.files import show_files, show_loader
-from pages._ui.visit import Stopped, current_visit
+from phraseweave.core import stages
+from phraseweave.core.corpus.languages import language_code, language_name, language_names
+from phraseweave.core.corpus.samples import catalog
+from phraseweave.core.display.definitions import CHARACTERS_AS_UNITS, DEFINITIONS
+from phraseweave.core.errors import InputError
+from phraseweave.core.grammar import tagger
+from phraseweave.core.grammar.tagger import brings_layers
+from phraseweave.core.settings import OPTIONS
+from phraseweave.core.workspace.records import SAMPLE
+from phraseweave.pages._ui import controls, text
+from phraseweave.pages._ui.files import show_files, show_loader
+from phraseweave.pages._ui.subcorpus import choose_subcorpus
+from phraseweave.pages._ui.visit import Stopped, current_visit
 
 visit = current_visit()
 settings = visit.project.settings
@@ -30,9 +32,9 @@ with st.sidebar:
 analysis = visit.analysis
 summary = st.container()
 with summary:
-    loaded = visit.wait("files", analysis.loaded)
+    loaded = visit.get(stages.LOADED)
     try:
-        chosen = visit.wait("documents", analysis.chosen)
+        chosen = visit.get(stages.CHOSEN)
     except Stopped:
         raise
     except InputError:  # it is said below
@@ -40,7 +42,7 @@ with summary:
 
 # The controls come first: if a setting leaves nothing to analyse, it must still be within reach.
 with st.sidebar:
-    language = settings.tagging.language
+    language = settings.language
     languages = {"auto": f"Detected: {language_name(chosen.language)}"} | language_names()
     languages.setdefault(language, language_name(language))
     controls.controlled(
@@ -54,18 +56,16 @@ with st.sidebar:
         help="It selects abbreviations, elision and function words.",
     )
     code = chosen.language if language == "auto" else language_code(language)
-    if loaded.names and has_layer(loaded, "lemma") and has_layer(loaded, "tag"):
+    if loaded.names and brings_layers(loaded):
         text.aside("This corpus brings its own lemmas and tags.")
-    elif settings.tagging.tagger or tagger.installed_model(code):
+    elif settings.tagger or tagger.installed_model(code):
         controls.setting(visit, "tagger")
     else:
         with st.expander(OPTIONS["tagger"].label):
             text.aside(tagger.how_to_install(code))
 if loaded.names:
-    with st.expander("Subcorpus", expanded=bool(settings.subcorpus.where)):
-        controls.subcorpus(
-            loaded, settings.subcorpus.where, visit.key("where"), lambda where: visit.change({"where": where})
-        )
+    with st.expander("Subcorpus", expanded=bool(settings.where)):
+        choose_subcorpus(loaded, settings.where, visit.key("where"), lambda where: visit.change({"where": where}))
 preview = st.container()
 files = st.container()
 try:
@@ -75,12 +75,12 @@ except InputError:
     with files:
         show_files(visit, loaded, None)
     raise
-corpus, tokens = analysis.corpus(), analysis.tokens()
+corpus, tokens = analysis.get(stages.CORPUS), analysis.get(stages.TOKENS)
 with summary:
     with st.container(horizontal=True):
         st.metric("Words" if tokens.mode in ("standard", "whitespace") else "Units", f"{tokens.size:,}")
         st.metric("Different words", f"{len(tokens.words) - 1:,}")
-        st.metric("Segments", f"{tokens.segments:,}", help=GLOSSARY["segment"])
+        st.metric("Segments", f"{tokens.segments:,}", help=DEFINITIONS["segment"])
         st.metric("Documents", f"{len(corpus.names):,}")
         st.metric("Language", language_name(tokens.language))
     if tokens.mode == "unspaced":
@@ -92,6 +92,6 @@ with files:
 with preview:
     document = int(next(iter((corpus.files == row).nonzero()[0]), 0))
     text.heading("How the text was divided")
-    text.aside(f"The start of {corpus.names[document]}. Each box is a segment. {GLOSSARY['segment']}")
+    text.aside(f"The start of {corpus.names[document]}. Each box is a segment. {DEFINITIONS['segment']}")
     text.segments(tokens.opening(document))
 st.page_link("pages/expressions.py", label="Next: read its expressions", icon=":material/arrow_forward:")

@@ -5,22 +5,22 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
-from core.comparison import compare
-from core.corpus.samples import PREFIX
-from core.corpus.word_lists import list_text
-from core.export import export, report, write
-from core.export.downloads import first_file, zipped
-from core.export.methods import methods_paragraph
-from core.export.tables import Results
-from core.export.tbx import NO_TERMS
-from core.settings import parse_toml
-from core.workspace.links import link_query
-from core.workspace.records import ACCEPTED, SAMPLE
-from pages._ui import text, verdicts
-from pages._ui.components import download
-from pages._ui.controls import listing_controls
-from pages._ui.uploads import Sent, uploader
-from pages._ui.visit import current_visit
+from phraseweave.core.corpus.samples import PREFIX
+from phraseweave.core.corpus.word_lists import list_text
+from phraseweave.core.export import FormatName, export, report, write
+from phraseweave.core.export.downloads import first_file, zipped
+from phraseweave.core.export.methods import methods_paragraph
+from phraseweave.core.export.tables import Results
+from phraseweave.core.export.tbx import NO_TERMS
+from phraseweave.core.queries.comparison import compare
+from phraseweave.core.settings import parse_toml
+from phraseweave.core.workspace.links import link_query
+from phraseweave.core.workspace.records import ACCEPTED, SAMPLE
+from phraseweave.pages._ui import text, verdicts
+from phraseweave.pages._ui.components import download
+from phraseweave.pages._ui.controls import listing_controls
+from phraseweave.pages._ui.uploads import Sent, uploader
+from phraseweave.pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
 text.title("Export", "Every file holds all the rows under the filter below, and its name says which filter that was.")
@@ -34,7 +34,7 @@ compared = state.get(visit.key("comparison"))
 compared = compared if compared and all(side.source.exists() for side in compared[:2]) else None
 
 
-def make(format: str) -> bytes:
+def make(format: FormatName) -> bytes:
     """With the decisions as they are when the button is pressed: this tab may have stood open for long."""
     current = Results(visit.review(), listing)
     if format == "csv":
@@ -51,7 +51,7 @@ which = "that you accepted" if len(results.review.rows(ACCEPTED)) else "that you
 termbase = f"The {text.count(terms, 'term')} {which}, with a context and its source." if terms else NO_TERMS
 if absent:
     termbase += f" It leaves out {absent:,} with no occurrence in this corpus."
-offers = [
+offers: list[tuple[str, FormatName, str, str]] = [
     ("Excel workbook", "xlsx", "xlsx", "All expressions, and a sheet for each cluster."),
     ("CSV tables", "csv", "zip", "All expressions, and a table with features for each cluster."),
     ("Termbase (TBX)", "tbx", "tbx", termbase),
@@ -62,7 +62,7 @@ offers = [
         f"Figures, networks and methods{', with your last comparison' if compared else ''}.",
     ),
 ]
-for column, (label, format, suffix, about) in zip(st.columns(4, border=True), offers, strict=True):
+for column, (label, format, suffix, about) in zip(st.columns(len(offers), border=True), offers, strict=True):
     with column:
         empty = format == "tbx" and not terms
         name = listing.file_name(suffix)

@@ -4,14 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from core.export.tables import Results
-from core.expressions.explanation import figure
-from core.glossary import GLOSSARY, NO_EXPRESSIONS
-from pages._ui import text, tuning, verdicts
-from pages._ui.components import Column, page_of, table
-from pages._ui.controls import listing_controls
-from pages._ui.phrase import show_phrase
-from pages._ui.visit import current_visit
+from phraseweave.core import stages
+from phraseweave.core.display.definitions import DEFINITIONS, NO_EXPRESSIONS
+from phraseweave.core.export.tables import Results
+from phraseweave.core.expressions.contest import figure
+from phraseweave.core.queries.why import folded_under
+from phraseweave.core.ranking import ranker_of
+from phraseweave.pages._ui import text, tuning, verdicts
+from phraseweave.pages._ui.components import Column, page_of, table
+from phraseweave.pages._ui.controls import listing_controls
+from phraseweave.pages._ui.phrase import show_phrase
+from phraseweave.pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
 text.title(
@@ -34,22 +37,22 @@ with left:
     above, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
     verdicts.show_conflicts(review)
 with below:
-    page = rows[page_of("list", len(rows), (listing, visit.analysis.key("filtering")))]
+    page = rows[page_of("list", len(rows), (listing, visit.analysis))]
     text.aside(results.summary())
     with st.popover("All these", disabled=not len(results.rows)):
         verdicts.show_bulk_actions(visit, results)
 
 shown = basis.table(page).to_pylist()
-texts, terms = [each["expression"] for each in shown], visit.project.settings.selection.ranking == "terms"
-typed = search if "*" not in search and len(visit.analysis.tokens().split(search)) > 1 else ""
+texts = [each["expression"] for each in shown]
+typed = search if "*" not in search and len(visit.analysis.get(stages.TOKENS).split(search)) > 1 else ""
 phrase = state.get(visit.key("phrase")) or typed or next(iter(texts), search)
 columns = [
     Column("Expression", "wrap", "expression"),
     Column("Frequency", "number", "frequency", width="4.7rem"),
     Column("Documents", "number", "documents", width="5.1rem"),
-    Column("Glue", "number", "glue", GLOSSARY["glue"], "3.9rem"),
-    Column("Score", "number", "score", GLOSSARY["score"], "3.1rem"),
-    *[Column("Local max.", "number", help=GLOSSARY["local maximum"], width="4.3rem")] * terms,
+    Column("Glue", "number", "glue", DEFINITIONS["glue"], "3.9rem"),
+    Column("Score", "number", "score", DEFINITIONS["score"], "3.1rem"),
+    Column("Local max.", "number", help=DEFINITIONS["local maximum"], width="4.3rem"),
     Column("Review", "verdict"),
 ]
 cells = [
@@ -59,11 +62,13 @@ cells = [
         f"{each['documents']:,}",
         None if each["glue"] is None else figure(each["glue"]),
         None if each["score"] is None else f"{each['score']:.1f}",
-        *([{True: "yes", False: "no"}.get(each["local_maximum"])] if terms else []),
+        {True: "yes", False: "no"}.get(each["local_maximum"]),
         verdicts.cell(review.ruling_on(each["expression"])),
     ]
     for each in shown
 ]
+if ranker_of(visit.project.settings).only_local_maxima:
+    columns, cells = [*columns[:-2], columns[-1]], [[*row[:-2], row[-1]] for row in cells]
 with above:
     if not len(expressions) and not len(rows):
         text.notice(NO_EXPRESSIONS)
@@ -87,7 +92,7 @@ with above:
         )
 if phrase:
     show_phrase(visit, phrase)
-    if visit.project.settings.filtering.fold_nested and (nested := visit.analysis.folded_under(phrase)):
+    if visit.project.settings.fold_nested and (nested := folded_under(visit.analysis, phrase)):
         text.aside(f"Folded under it: {'; '.join(nested)}")
 if len(expressions):
     with right:

@@ -2,15 +2,17 @@
 
 import streamlit as st
 
-from core.errors import InputError
-from core.export import graph_html, graph_model, graph_svg
-from core.networks.patterns import PATTERNS
-from core.networks.questions import ask, encode_evidence
-from core.networks.summaries import factorisation
-from pages._ui import controls, network_details, text
-from pages._ui.components import download, graph
-from pages._ui.network_subject import choose_subject, show_slots, show_tag_network
-from pages._ui.visit import current_visit
+from phraseweave.core import stages
+from phraseweave.core.display.network_pictures import by_position, by_word
+from phraseweave.core.errors import PhraseError
+from phraseweave.core.export import graph_html, graph_model, graph_svg
+from phraseweave.core.networks.patterns import PATTERNS
+from phraseweave.core.networks.questions import encode_evidence
+from phraseweave.core.networks.summaries import factorisation
+from phraseweave.pages._ui import controls, network_details, text
+from phraseweave.pages._ui.components import download, graph
+from phraseweave.pages._ui.network_subject import choose_subject, show_slots, show_tag_network
+from phraseweave.pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
 text.title(
@@ -27,19 +29,20 @@ with st.sidebar:
         if len(view.phrase) > 2
         else {"": "Better predicted", "forward": "Left to right", "backward": "Right to left"}
     )
-    direction = controls.remembered(
+    order = controls.remembered(
         st.selectbox,
         "Order of the model",
         "direction",
         directions,
         help="A Bayesian network has no cycles, so it uses the arrows of one direction.",
     )
+    direction = order or None
     if view.is_long and not st.toggle("Also draw the other direction", key="both-ways", persist_state="session"):
         view = view.one_way(direction)
 
 styles = {"positions": "Positions"}
 if subject.cluster:
-    styles |= {"words": "Words"} | ({"tags": "Tags"} if len(analysis.tokens().tags) else {})
+    styles |= {"words": "Words"} | ({"tags": "Tags"} if len(analysis.get(stages.TOKENS).tags) else {})
 with st.container(horizontal=True, vertical_alignment="center"):
     style = (
         controls.remembered(controls.buttons, "Draw", "network-style", styles, label_visibility="collapsed")
@@ -51,8 +54,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
         if style == "tags"
         else "Blue arrows point forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on "
         "fewer than five cases."
-        + " Under a probability stands the share of sampled members with that arrow."
-        * bool(subject.cluster and style == "positions")
+        + (
+            " Under a probability stands the share of sampled members with that arrow."
+            if subject.cluster and style == "positions"
+            else ""
+        )
     )
     files = st.popover("Download", icon=":material/download:")
 if style == "tags":
@@ -66,25 +72,22 @@ with st.container(border=True):
     text.aside("Fix the word at any positions, from the list or by typing, to see what stands at the others.")
     typed, answers = network_details.evidence_boxes(view, f"evidence-{subject.key}"), []
     try:
-        evidence = encode_evidence(analysis.index(), typed)
-    except InputError as error:
+        evidence = encode_evidence(analysis.get(stages.INDEX), typed)
+    except PhraseError as error:
         text.notice(str(error))
         typed, evidence = {}, {}
     if evidence:
-        answers = visit.wait(
-            ("ask", subject.key, direction, evidence),
-            lambda: ask(analysis.index(), view.model(direction, evidence), evidence),
-        )
+        answers = visit.run(view.ask, evidence, direction)
         network_details.show_answers(answers, evidence, f"{focus}-filler")
         filler = state.get(f"{focus}-filler", {}) if answers else evidence
         if evidence.items() <= filler.items():
-            network_details.show_lines(view, filler, "filler")
+            network_details.show_lines(analysis, filler, "filler")
 
 labels = {position: f"= {word}" for position, word in typed.items()}
 labels |= {
     each.position: "\n".join(f"{filler.text} {filler.corpus:.0%}" for filler in each.fillers[:3]) for each in answers
 }
-drawing = view.words() if style == "words" else view.positions(labels)
+drawing = by_word(view) if style == "words" else by_position(view, labels)
 with picture:
     targets = {"node": drawing.nodes, "edge": [dict(edge.words) for edge in drawing.edges]}
     graph("network", drawing, lambda kind, place: state.update({focus: targets[kind][place]}))  # type: ignore[index]
@@ -92,7 +95,7 @@ with details:
     if focus in state:
         with st.container(border=True, key="clicked"):
             if isinstance(state[focus], dict):
-                network_details.show_lines(view, state[focus], "arrow")
+                network_details.show_lines(analysis, state[focus], "arrow")
             else:
                 network_details.show_node(view, state[focus], direction)
             st.button("Close", on_click=state.pop, args=(focus,))

@@ -4,21 +4,22 @@ from functools import partial
 
 import streamlit as st
 
-from core.errors import InputError
-from core.networks.completion import CODES, Predictor
-from core.networks.frames import fill_frame, shared_frames
-from pages._ui import controls, text
-from pages._ui.components import Column, page_of, table
-from pages._ui.concordance import show_concordance
-from pages._ui.visit import current_visit
+from phraseweave.core import stages
+from phraseweave.core.errors import PhraseError
+from phraseweave.core.queries.completion import PREDICTOR, example_phrase
+from phraseweave.core.queries.frames import SHARED_FRAMES, fill_frame
+from phraseweave.pages._ui import controls, text
+from phraseweave.pages._ui.components import Column, page_of, table
+from phraseweave.pages._ui.concordance import show_concordance
+from phraseweave.pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
 text.title("Predict", "Ask the whole corpus what fills a gap, what comes next, or what ambiguous typing means.")
 modes = {"slots": "Open slots", "complete": "Complete my text", "keypad": "Keypad digits", "accents": "Missing accents"}
 mode = controls.remembered(controls.buttons, "Predict", "predict-mode", modes, label_visibility="collapsed")
 expressions, analysis = visit.expressions(), visit.analysis
-tokens, key = analysis.tokens(), visit.key(f"predict-{mode}")
-predictor = analysis.cached("counting", "predictor", lambda: Predictor(analysis.index()))
+tokens, key = analysis.get(stages.TOKENS), visit.key(f"predict-{mode}")
+predictor = analysis.get(PREDICTOR)
 write = partial(state.__setitem__, key)
 
 
@@ -28,7 +29,7 @@ def typed(label: str, example: str) -> str:
 
 
 def open_slots() -> None:
-    frames = visit.wait("frames", lambda: analysis.cached("filtering", "frames", lambda: shared_frames(expressions)))
+    frames = visit.get(SHARED_FRAMES)
     frame = typed("A phrase with * for each open slot, such as: on the * of", frames[0].text if frames else "")
     left, right = st.columns([2, 3])
     with right:
@@ -45,26 +46,21 @@ def open_slots() -> None:
             else "No two expressions differ in just one inner word."
         )
     try:
-        filled = fill_frame(analysis.index(), frame)
-    except InputError as error:  # a slip in typing, which only typing mends
+        filled = fill_frame(analysis.get(stages.INDEX), frame)
+    except PhraseError as error:  # a slip in typing, which only typing mends
         with left:
             text.notice(str(error))
         return
     chosen = state.get("filling", (None, None))
-    chosen = chosen[1] if chosen[0] == (analysis.key("units"), frame) else None
+    chosen = chosen[1] if chosen[0] == (analysis.key(stages.TOKENS), frame) else None
     with left:
         above = st.container()
         page = range(len(filled.counts))[page_of("fillers", len(filled.counts), frame)]
-        text.aside(f"{text.count(len(filled.counts), 'filler')} in {text.count(len(filled.starts), 'occurrence')}.")
+        text.aside(
+            f"{text.count(len(filled.counts), 'filler')} in {text.count(len(filled.occurrences), 'occurrence')}."
+        )
     with above:
-        rows = [
-            [
-                " … ".join(tokens.shown[word] for word in filled.words[row]),
-                f"{filled.counts[row]:,}",
-                filled.counts[row] / len(filled.starts),
-            ]
-            for row in page
-        ]
+        rows = [[filled.text(row), f"{filled.counts[row]:,}", filled.share(row)] for row in page]
         columns = [Column("Filler"), Column("Count", "number", width="3rem"), Column("Probability", "share")]
         table(
             "fillers",
@@ -73,14 +69,9 @@ def open_slots() -> None:
             ids=page,
             selected=chosen,
             height=318,
-            on_select=lambda row: state.update(filling=((analysis.key("units"), frame), row)),
+            on_select=lambda row: state.update(filling=((analysis.key(stages.TOKENS), frame), row)),
         )
-    show_concordance(
-        analysis,
-        filled.starts if chosen is None else filled.starts[filled.filling_of == chosen],
-        filled.length,
-        "frame",
-    )
+    show_concordance(analysis, filled.occurrences_of(chosen), "frame")
 
 
 def complete() -> None:
@@ -107,8 +98,7 @@ def resolve() -> None:
         if mode == "keypad"
         else "Words without their accents"
     )
-    codes = typed(label, " ".join(map(CODES[mode], tokens.split(example))))
-    words = predictor.resolve(codes.replace("0", " ").split() if mode == "keypad" else tokens.split(codes), mode)
+    words = predictor.read(typed(label, predictor.disguise(example, mode)), mode)
     text.heading(tokens.join([each.word for each in words]))
     rows = [
         [each.typed, each.word if each.known else "no word of the corpus fits", ", ".join(each.alternatives[:8])]
@@ -117,5 +107,5 @@ def resolve() -> None:
     table("readings", [Column("Typed"), Column("Likeliest in this context"), Column("Could also be", "quiet")], rows)
 
 
-example = next(iter(expressions.take((expressions.length >= 3).nonzero()[0][:1]).texts.to_pylist()), "")
+example = example_phrase(expressions)
 {"slots": open_slots, "complete": complete}.get(mode, resolve)()

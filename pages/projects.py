@@ -5,15 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from core.workspace.editor import Editor
-from core.workspace.project_file import SUFFIX
-from core.workspace.workspace import file_stem
-from pages._ui import recovery, text
-from pages._ui.components import Column, download, page_of, table
-from pages._ui.controls import controlled
-from pages._ui.tab import guarded
-from pages._ui.uploads import uploader
-from pages._ui.visit import current_visit
+from phraseweave.core.workspace.editor import Editor
+from phraseweave.core.workspace.project_file import SUFFIX
+from phraseweave.core.workspace.workspace import file_stem
+from phraseweave.pages._ui import recovery, text
+from phraseweave.pages._ui.components import Column, download, page_of, table
+from phraseweave.pages._ui.controls import controlled
+from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.uploads import uploader
+from phraseweave.pages._ui.visit import current_visit
 
 visit = current_visit()
 workspace, state = visit.workspace, visit.tab.page_state

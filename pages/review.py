@@ -4,17 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from core.expressions import concordance
-from core.glossary import NO_EXPRESSIONS
-from core.workspace.listing import Listing
-from core.workspace.records import ACCEPTED, REJECTED
-from pages._ui import controls, text, verdicts
-from pages._ui.components import Column, page_of, table
-from pages._ui.phrase import show_phrase
-from pages._ui.tab import guarded
-from pages._ui.visit import current_visit
+from phraseweave.core import stages
+from phraseweave.core.display.definitions import NO_EXPRESSIONS
+from phraseweave.core.workspace import batches
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Verdict
+from phraseweave.pages._ui import controls, text, verdicts
+from phraseweave.pages._ui.components import Column, page_of, table
+from phraseweave.pages._ui.phrase import show_phrase
+from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.visit import current_visit
 
-BATCH = 10
 MODES = {"learned": "Most promising", "random": "Random sample", "decided": "My decisions"}
 HINTS = {
     "learned": "Each new batch is re-ranked by what you have accepted and rejected so far.",
@@ -43,30 +42,27 @@ basis = verdicts.steady(visit, mode)
 
 if mode == "decided":
     with below:
-        latest = list(basis.rulings)[::-1][page_of("decided", len(basis.rulings), None)]
-    phrases = basis.table(latest)["expression"].to_pylist()
+        phrases = batches.decided(basis, page_of("decided", len(basis.rulings), None))
 else:
     # A batch stays put while it is being decided, so that no click lands on a row that has moved.
-    about = (visit.project.id, analysis.key("filtering"), mode)
+    about = (visit.project.id, analysis.key(stages.EXPRESSIONS), mode)
     if state.get("batch", (None,))[0] != about:
-        rows = Listing(status="undecided", sort=mode).rows(review)[:BATCH]
-        state.batch = (about, expressions.take(rows).texts.to_pylist())
+        state.batch = (about, batches.next_batch(review, mode))
     phrases = state.batch[1]
     undecided = [each for each in phrases if not review.ruling_on(each).verdict]
     with below:
         st.button("Next batch", type="primary", on_click=lambda: state.pop("batch", None), disabled=not phrases)
-        for label, verdict in {"Accept the rest": ACCEPTED, "Reject the rest": REJECTED}.items():
+        actions: dict[str, Verdict] = {"Accept the rest": ACCEPTED, "Reject the rest": REJECTED}
+        for label, verdict in actions.items():
             rest = partial(visit.decide, undecided, verdict=verdict, overwrite=False)
             st.button(label, f"{label}-{hash(tuple(phrases))}", on_click=guarded(rest), disabled=not undecided)
 
 cells = []
-for phrase, row in zip(phrases, expressions.rows_of(phrases), strict=True):
-    ids, ruling = analysis.index().encode(phrase), review.ruling_on(phrase)
-    found = analysis.index().occurrences(ids)
-    lines = concordance.lines(analysis.corpus(), analysis.tokens(), found[len(found) // 2 :][:1], len(ids))
-    example = "".join(f"…{line.left[-30:]}{line.keyword}{line.right}" for line in lines)
-    note = ruling.note if row >= 0 else f"These settings leave it out. {ruling.note}"
-    cells.append([verdicts.cell(ruling), phrase, f"{len(found):,}", note if mode == "decided" else example])
+for each in batches.entries(review, phrases):
+    note = each.ruling.note if each.is_extracted else f"These settings leave it out. {each.ruling.note}"
+    cells.append(
+        [verdicts.cell(each.ruling), each.phrase, f"{each.frequency:,}", note if mode == "decided" else each.example]
+    )
 with above:
     if not phrases:
         nothing = (

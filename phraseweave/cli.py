@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from core import __version__
-from core.errors import InputError
-from core.export import FORMATS
-from core.settings import DEFAULTS, OPTIONS, PRESETS
+from phraseweave.core import __version__
+from phraseweave.core.errors import InputError
+from phraseweave.core.export import FORMATS
+from phraseweave.core.settings import DEFAULTS, OPTIONS, PRESETS
 
 LIST_FILES = ("function_words", "glossary")  # settings that the command line takes as a file
 
@@ -97,7 +97,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             serve(options.paths, address=options.address, port=options.port, browser=not options.no_browser)
         else:
-            from core.corpus.languages import preload_detector
+            from phraseweave.core.corpus.languages import preload_detector
 
             if not options.language:
                 preload_detector()

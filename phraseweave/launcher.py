@@ -5,9 +5,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.errors import InputError
-from core.limits import limit
 from phraseweave import ROOT
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.limits import limit
 
 
 def serve(paths: Sequence[Path], *, address: str | None, port: int | None, browser: bool) -> None:

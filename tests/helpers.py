@@ -4,11 +4,12 @@ import zipfile
 
 from hypothesis import strategies
 
-from core.analysis import Analysis
-from core.corpus.samples import sample_source
-from core.corpus.sources import from_bytes
-from core.export import export
-from core.workspace.listing import Listing
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.samples import sample_source
+from phraseweave.core.corpus.sources import from_bytes
+from phraseweave.core.export import export
+from phraseweave.core.workspace.listing import Listing
 
 # Few words, so that repeats and ties are common.
 corpora = strategies.lists(
@@ -35,19 +36,19 @@ def harbour(**settings):
 
 def segments(content, **settings):
     """Each segment, with its tokens joined by spaces."""
-    tokens = analyse(content, **settings).tokens()
+    tokens = analyse(content, **settings).get(stages.TOKENS)
     return [
         " ".join(each) for document in range(len(tokens.document_sizes)) for each in tokens.opening(document, 10**6)
     ]
 
 
 def found(analysis):
-    expressions = analysis.expressions()
+    expressions = analysis.get(stages.EXPRESSIONS)
     return dict(zip(expressions.texts.to_pylist(), expressions.frequency.tolist(), strict=True))
 
 
 def count(analysis, phrase):
-    return analysis.index().count(analysis.index().encode(phrase))
+    return analysis.get(stages.INDEX).count(analysis.get(stages.INDEX).encode(phrase))
 
 
 def zipped(files):

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from core.corpus.folders import listed_results
-from core.corpus.samples import FOLDER, sample_source
-from core.export import FORMATS
-from core.settings import OPTIONS
 from phraseweave.cli import build_parser, main
+from phraseweave.core.corpus.folders import listed_results
+from phraseweave.core.corpus.samples import FOLDER, sample_source
+from phraseweave.core.export import FORMATS
+from phraseweave.core.settings import OPTIONS
 from tests.helpers import csv_rows
 
 HARBOUR = str(FOLDER / "harbour_en.txt")
@@ -240,7 +240,7 @@ from numba.core import caching
 def fail(*_):
     raise OSError
 {fault}
-from core.expressions.glue import signed_g2
+from phraseweave.core.expressions.glue import signed_g2
 print(signed_g2(1.0, 2.0, 2.0, 4.0))
 """
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.clusters.pam import find_medoids
-from core.clusters.points import Points, distances, nearest
+from phraseweave.core.clusters.pam import find_medoids
+from phraseweave.core.clusters.points import Points, distances, nearest
+from phraseweave.core.runtime.arrays import first_of_each
 
 SILHOUETTE_SAMPLE = 1500
-CURVE_KS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40)
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,7 @@ class Clusters:
 def form_clusters(points: Points, k: int, *, seed: int) -> Clusters:
     centres = find_medoids(points, k, seed)
     labels, gaps = (each[points.point_of] for each in nearest(points.columns, np.sort(centres)))
-    first_on_point = np.empty(len(points.weights), int)
-    first_on_point[points.point_of[::-1]] = np.arange(len(labels))[::-1]
-    medoids = first_on_point[np.sort(centres)]
+    medoids = first_of_each(points.point_of)[np.sort(centres)]
     order = np.lexsort((medoids, -np.bincount(labels)))
     return Clusters(np.argsort(order)[labels] + 1, gaps, medoids[order])
 

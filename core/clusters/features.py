@@ -4,15 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.corpus.tokens import BOUNDARY
-from core.expressions.expressions import Expressions
-from core.parallel import frozen, kernel, spread
-
-
-@dataclass(frozen=True)
-class LocalCounts:
-    positions: np.ndarray  # in order: those of the expressions' words, but for each one's last
-    counts: np.ndarray  # for each, where a b c stand: f(a b), f(a b c) and f(a _ c)
+from phraseweave.core.counting.index import Index
+from phraseweave.core.counting.local_counts import LocalCounts, count_locally
+from phraseweave.core.expressions.table import Expressions
 
 
 @dataclass(frozen=True)
@@ -55,61 +49,20 @@ def describe_feature(name: str, value: float) -> str:
     return labels[kind].format(*words, value=value, rate=value * 1e6)
 
 
-def count_locally(expressions: Expressions) -> LocalCounts:
-    index, ids = expressions.index, expressions.index.tokens.ids
-    wanted = np.zeros(len(ids), bool)
-    for offset in range(expressions.length.max(initial=1) - 1):
-        wanted[expressions.position[expressions.length > offset + 1] + offset] = True
-    positions = np.flatnonzero(wanted).astype(np.int32)
-    row_of, counts = np.full(len(ids), -1, np.int32), np.zeros((len(positions), 3), np.int32)
-    row_of[positions] = np.arange(len(positions))
-    words = len(index.word_starts)
-    spread(lambda part: _count(ids, index.positions, index.shared, *part, words, row_of, counts), index.parts())
-    return LocalCounts(positions, frozen(counts))
+def count_for_features(index: Index, expressions: Expressions) -> LocalCounts:
+    return count_locally(index, expressions.example, expressions.length)
 
 
 def measure_features(members: Expressions, local: LocalCounts, length: int) -> Features:
     """`members` all have this length, and are among the expressions that `local` was counted for."""
-    tokens, places = members.index.tokens, members.position[:, None] + np.arange(length)
-    words = tokens.counts[tokens.ids[places]]
-    counts = local.counts[np.searchsorted(local.positions, members.position)[:, None] + np.arange(length - 1)]
+    tokens, counts = members.tokens, local.along(members.example, length)
+    spelled = members.spelled[:, :length]
+    words = tokens.counts[tokens.ids_of(spelled)]
     return Features(
-        importance=tokens.importance[tokens.spelled[places]].mean(axis=1),
+        importance=tokens.importance[spelled].mean(axis=1),
         prior=words / tokens.size,
         joint=members.frequency / tokens.size,
         forward=counts[:, :, 0] / words[:, :-1],
         backward=counts[:, :, 0] / words[:, 1:],
         surrounded=counts[:, :-1, 1] / counts[:, :-1, 2],
     )
-
-
-@kernel
-def _count(
-    ids: np.ndarray,
-    positions: np.ndarray,
-    shared: np.ndarray,
-    low: int,
-    high: int,
-    words: int,
-    row_of: np.ndarray,
-    counts: np.ndarray,
-) -> None:
-    tally, third = np.zeros(words, np.int32), np.empty(high - low, np.int32)
-    for rank in range(low, high):
-        third[rank - low] = ids[positions[rank] + 2] * (ids[positions[rank] + 1] != BOUNDARY)
-    ends, sizes = np.full(4, low), np.zeros(4, np.int64)  # by n: the slice that we are in
-    for rank in range(low, high):
-        for n in range(shared[rank] + 1, 4):
-            if n == 1:
-                for each in range(ends[1] - sizes[1], ends[1]):
-                    tally[third[each - low]] = 0
-            ends[n] = rank + 1
-            while shared[ends[n]] >= n:
-                ends[n] += 1
-            sizes[n] = ends[n] - rank
-            if n == 1:
-                for each in range(rank, ends[1]):
-                    tally[third[each - low]] += 1
-        row = row_of[positions[rank]]
-        if row >= 0:
-            counts[row, 0], counts[row, 1], counts[row, 2] = sizes[2], sizes[3], tally[third[rank - low]]

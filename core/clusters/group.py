@@ -4,9 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.clusters.clustering import Clusters
-from core.clusters.features import Features
-from core.expressions.expressions import Expressions
+from phraseweave.core.clusters.clustering import Clusters, form_clusters, silhouette
+from phraseweave.core.clusters.features import Features, measure_features
+from phraseweave.core.clusters.points import Points, prepare_points
+from phraseweave.core.counting.local_counts import LocalCounts
+from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.runtime import progress
+from phraseweave.core.settings import Scaling
+
+
+@dataclass(frozen=True)
+class Members:
+    """A group before it is clustered."""
+
+    length: int
+    rows: np.ndarray
+    expressions: Expressions
+    features: Features
 
 
 @dataclass(frozen=True)
@@ -41,3 +55,23 @@ class Group:
             name: (median, float((columns[name] < median).mean() + (columns[name] == median).mean() / 2))
             for name, median in medians.items()
         }
+
+
+def gather_members(expressions: Expressions, local: LocalCounts, length: int) -> Members:
+    rows = expressions.rows_of_length(length)
+    members = expressions.take(rows)
+    return Members(length, rows, members, measure_features(members, local, length))
+
+
+def place_members(members: Members, *, scaling: Scaling, seed: int) -> Points:
+    return prepare_points(members.features.matrix(), scaling=scaling, seed=seed)
+
+
+def form_group(members: Members, points: Points, *, clusters: int, seed: int) -> Group:
+    progress.report(f"Clustering expressions of {members.length} words")
+    formed = form_clusters(points, clusters, seed=seed)
+    return Group(members.length, members.rows, members.expressions, members.features, formed)
+
+
+def group_silhouette(points: Points, group: Group, *, seed: int) -> float | None:
+    return silhouette(points, group.clusters, seed=seed)

@@ -6,8 +6,9 @@ several starts, and each medoid is then improved against its whole cluster.
 
 import numpy as np
 
-from core.clusters.points import Points, distances, nearest
-from core.parallel import kernel, spread
+from phraseweave.core.clusters.points import Points, distances, nearest
+from phraseweave.core.runtime.kernels import kernel
+from phraseweave.core.runtime.threads import parallel_map
 
 _STARTS = 6
 _ROUNDS = 6
@@ -25,10 +26,10 @@ def find_medoids(points: Points, k: int, seed: int) -> np.ndarray:
         _swap(points.sample_distances, points.sample_weights, medoids, random.permutation(len(points.sample)))
         return _loss(points, points.sample[medoids]), points.sample[medoids]
 
-    tried = sorted(spread(start, range(_STARTS)), key=lambda result: result[0])
+    tried = sorted(parallel_map(start, range(_STARTS)), key=lambda result: result[0])
     if len(points.sample) == len(points.weights):
         return tried[0][1]
-    return min(spread(lambda result: _refine(points, result[1]), tried[:2]), key=lambda result: result[0])[1]
+    return min(parallel_map(lambda result: _refine(points, result[1]), tried[:2]), key=lambda result: result[0])[1]
 
 
 def _loss(points: Points, medoids: np.ndarray) -> float:
@@ -68,7 +69,10 @@ def _refine(points: Points, medoids: np.ndarray) -> tuple[float, np.ndarray]:
 
 @kernel
 def _from_median(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each row's distance from the geometric median, which a few of Weiszfeld's steps approach."""
+    """Each row's distance from the geometric median, which a few of Weiszfeld's steps approach.
+
+    `rows` has the coordinates of a point in each, and `weights` a weight a point.
+    """
     away, centre = np.ones(len(rows)), np.zeros(rows.shape[1])
     for _ in range(6):
         centre[:], total = 0, 0.0
@@ -89,7 +93,10 @@ def _from_median(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 @kernel
 def _swap(matrix: np.ndarray, weights: np.ndarray, medoids: np.ndarray, order: np.ndarray) -> None:
-    """Replace a medoid by another point whenever that lowers the loss, until no swap does."""
+    """Replace a medoid by another point whenever that lowers the loss, until no swap does.
+
+    `matrix` has the distances between the points. `medoids` are changed in place, and points are tried in `order`.
+    """
     size, k = len(weights), len(medoids)
     label, first, second = np.zeros(size, np.int64), np.empty(size, np.float32), np.empty(size, np.float32)
     change, own, anyway = np.empty(k), np.empty(size), np.empty(size)

@@ -7,10 +7,12 @@ that a lone outlier such as "of the" is in it. It serves every k.
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
-from core import progress
-from core.parallel import CORES, kernel, slices, spread
+from phraseweave.core.runtime import progress
+from phraseweave.core.runtime.arrays import equal_rows
+from phraseweave.core.runtime.kernels import kernel
+from phraseweave.core.runtime.threads import CORES, parallel_map, slices
+from phraseweave.core.settings import Scaling
 
 ALL_UP_TO = 2000
 SAMPLE_SIZE = 1500
@@ -27,7 +29,7 @@ class Points:
     sample_distances: np.ndarray
 
 
-def scale(features: np.ndarray, scaling: str) -> np.ndarray:
+def scale(features: np.ndarray, scaling: Scaling) -> np.ndarray:
     span = np.ptp(features, axis=0)
     divisor = span if scaling == "range" else np.abs(features - features.mean(axis=0)).mean(axis=0)
     varies = span > 1e-12 * np.abs(features).max(axis=0)
@@ -36,16 +38,15 @@ def scale(features: np.ndarray, scaling: str) -> np.ndarray:
     return scaled
 
 
-def prepare_points(features: np.ndarray, *, scaling: str, seed: int) -> Points:
+def prepare_points(features: np.ndarray, *, scaling: Scaling, seed: int) -> Points:
     # Rounded, so that equal ratios reached by different sums are one point.
     scaled = np.ascontiguousarray(scale(features, scaling))
     scaled.round(11, out=scaled)
-    rows = pa.Array.from_buffers(pa.binary(scaled[0].nbytes), len(scaled), [None, pa.py_buffer(scaled)])
-    point_of = rows.dictionary_encode().indices.to_numpy()
+    point_of = equal_rows(scaled)
     weights = np.bincount(point_of).astype(float)
     columns = np.empty((scaled.shape[1], len(weights)))
     columns[:, point_of] = scaled.T
-    del features, scaled, rows
+    del features, scaled
     if len(weights) <= ALL_UP_TO:
         sample, sample_weights = np.arange(len(weights)), weights
     else:
@@ -95,7 +96,7 @@ def _approach(columns: np.ndarray, centres: np.ndarray, offset: int, squares: np
     if columns.size * len(centres) < 5_000_000:  # too little to pay for threads
         _nearer(columns, places, offset, 0, len(labels), squares, labels)
     else:
-        spread(
+        parallel_map(
             lambda part: _nearer(columns, places, offset, part.start, part.stop, squares, labels),
             slices(len(labels), CORES),
         )
@@ -103,6 +104,7 @@ def _approach(columns: np.ndarray, centres: np.ndarray, offset: int, squares: np
 
 @kernel
 def _squares(columns: np.ndarray, place: np.ndarray, start: int, out: np.ndarray) -> None:
+    """Fill `out` with the squared distances from `place` to the points from `start` on. `columns` is as in Points."""
     out[:] = 0
     for feature in range(len(place)):
         values, at = columns[feature, start : start + len(out)], place[feature]
@@ -112,6 +114,7 @@ def _squares(columns: np.ndarray, place: np.ndarray, start: int, out: np.ndarray
 
 @kernel
 def _all_squares(columns: np.ndarray, places: np.ndarray, squares: np.ndarray) -> None:
+    """Fill `squares`, with a row for each row of coordinates in `places` and a column for each point."""
     for start in range(0, columns.shape[1], _BLOCK):
         for row in range(len(places)):
             _squares(columns, places[row], start, squares[row, start : start + _BLOCK])
@@ -127,6 +130,8 @@ def _nearer(
     squares: np.ndarray,
     labels: np.ndarray,
 ) -> None:
+    """For the points `low` to `high`, lower `squares` to the distance from the nearest row of `places`, squared.
+    Where that is nearer, `labels` gets the row's number plus `offset`."""
     for start in range(low, high, _BLOCK):
         end = min(start + _BLOCK, high)
         found, best, chosen = np.empty(end - start, columns.dtype), squares[start:end], labels[start:end]

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from core.corpus.document import Annotation, Document
-from core.corpus.languages import detect_language
-from core.errors import LimitError
-from core.parallel import frozen
-from core.progress import interruptible
+from phraseweave.core.corpus.document import Annotation, Document
+from phraseweave.core.corpus.languages import detect_language
+from phraseweave.core.errors import LimitError
+from phraseweave.core.runtime.arrays import frozen
+from phraseweave.core.runtime.progress import interruptible
 
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _ANNOTATIONS = pa.schema(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import chardet
 import regex
 
-from core.errors import InputError
-from core.progress import interruptible
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.progress import interruptible
 
 # The regional and mainframe encodings are likelier to be false alarms than to be met.
 _ERAS = chardet.EncodingEra.ALL & ~(chardet.EncodingEra.LEGACY_REGIONAL | chardet.EncodingEra.MAINFRAME)
@@ -86,7 +86,7 @@ def annotated_document(sentences: Iterable[Sequence[Word]], metadata: dict[str, 
                     opens = False
             else:
                 opens = True
-            gap = "\n" if number == len(sentence) else " " * word.space_after
+            gap = "\n" if number == len(sentence) else " " if word.space_after else ""
             pieces.append(word.form + gap)
             offset = end + len(gap)
     return Document("".join(pieces), metadata, name, annotations=annotations)

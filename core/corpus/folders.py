@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from core.corpus.sources import RawFile, Source, fingerprint, is_clutter
-from core.errors import InputError
-from core.limits import enforce
+from phraseweave.core.corpus.sources import RawFile, Source, is_clutter
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.fingerprint import fingerprint
+from phraseweave.core.runtime.limits import enforce
 
 RESULTS_LIST = ".phraseweave-results"  # in a folder that `analyze` wrote to: the digest of each file, by name
 Found = tuple[str, Path, str]  # a name, its path, and why it cannot be read if it cannot

@@ -10,7 +10,7 @@ from typing import Any
 import langcodes
 import stop_words
 
-from core.errors import InputError
+from phraseweave.core.errors import InputError
 
 _KNOWN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _LOADING = threading.Lock()

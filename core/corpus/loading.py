@@ -6,27 +6,30 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from core import progress
-from core.corpus.corpus import Corpus, CorpusBuilder
-from core.corpus.document import Document, Incoming
-from core.corpus.folders import could_not_open
-from core.corpus.line_breaks import is_wrapped
-from core.corpus.readers import MEMORY_PER_BYTE, UNREADABLE, format_of, read_file
-from core.corpus.rules import Rules
-from core.corpus.sources import RawFile, Source, shared_folders, unpack
-from core.errors import InputError, LimitError
-from core.limits import MB, enforce, require_memory
-from core.memory import free_memory
-from core.parallel import spread
-from core.settings import Reading
+from phraseweave.core.corpus.corpus import Corpus, CorpusBuilder
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.folders import could_not_open
+from phraseweave.core.corpus.line_breaks import is_wrapped
+from phraseweave.core.corpus.readers import MEMORY_PER_BYTE, UNREADABLE, format_of, read_file
+from phraseweave.core.corpus.rules import Rules
+from phraseweave.core.corpus.sources import RawFile, Source, shared_folders, unpack
+from phraseweave.core.errors import InputError, LimitError
+from phraseweave.core.runtime import progress
+from phraseweave.core.runtime.limits import MB, enforce, require_memory
+from phraseweave.core.runtime.memory import free_memory
+from phraseweave.core.runtime.threads import parallel_map
+from phraseweave.core.settings import Entries, Tokenizer
 
 Outcome = tuple[dict[str, Any], list[Document], bytes]  # a file's row in the report, its text, and a digest of that
 _BATCH = 64
 
 
-def load_corpus(source: Source, settings: Reading) -> Corpus:
+def load_corpus(
+    source: Source, *, tokenizer: Tokenizer, encoding: Entries, text_column: Entries, line_breaks: Entries
+) -> Corpus:
     """Identical files are all read, and marked as such."""
     files = unpack(source.files())
+    settings = {"encoding": encoding, "text_column": text_column, "line_breaks": line_breaks}
     rules = Rules(settings, {file.name for file in files}, source.name)
     rules.check()
     free = free_memory()
@@ -34,7 +37,7 @@ def load_corpus(source: Source, settings: Reading) -> Corpus:
     builder, report = CorpusBuilder(), []
     first_with: dict[bytes, tuple[str, int]] = {}  # by digest: the file, and its first document
     for number, (file, folders, (entry, documents, digest)) in enumerate(
-        zip(files, _folders(files), _read_ahead(files, rules), strict=True)
+        zip(files, _folders(files), _read_ahead(files, rules, tokenizer == "whitespace"), strict=True)
     ):
         progress.report("Reading files", number / len(files))
         report.append(entry)
@@ -63,23 +66,16 @@ def _require_memory_for(files: list[RawFile], free: int) -> None:
         require_memory(each.to_read * size, size / MB, f"MB in one {each.name} file", free)
 
 
-def require_text(corpus: Corpus, name: str) -> Corpus:
-    if not corpus.names:
-        reasons = [f"{entry['file']}: {entry['note']}" for entry in corpus.report[:10]]
-        raise InputError("\n".join([f"There is no text to read in {name}.", *reasons]))
-    return corpus
-
-
-def _read_ahead(files: list[RawFile], rules: Rules) -> Iterator[Outcome]:
+def _read_ahead(files: list[RawFile], rules: Rules, verbatim: bool) -> Iterator[Outcome]:
     """A few files at a time, on every core. Small ones gain nothing from a thread."""
     progress.report("Reading files")
     for start in range(0, len(files), _BATCH):
         batch = files[start : start + _BATCH]
         worthwhile = 10_000 < sum(file.size for file in batch) / len(batch) < 2 * MB
-        yield from (spread if worthwhile else map)(partial(_read, rules=rules), batch)
+        yield from (parallel_map if worthwhile else map)(partial(_read, rules=rules, verbatim=verbatim), batch)
 
 
-def _read(file: RawFile, rules: Rules) -> Outcome:
+def _read(file: RawFile, rules: Rules, verbatim: bool) -> Outcome:
     incoming = Incoming(b"", rules.value("encoding", file.name), rules.value("text_column", file.name))
     kind, documents = "", list[Document]()
     try:
@@ -87,7 +83,7 @@ def _read(file: RawFile, rules: Rules) -> Outcome:
             raise InputError(problem)
         incoming.data = file.read()
         if incoming.data:
-            kind, documents = read_file(file.suffix, incoming, verbatim=rules.settings.tokenizer == "whitespace")
+            kind, documents = read_file(file.suffix, incoming, verbatim=verbatim)
         documents = [document for document in documents if document.text and not document.text.isspace()]
         if not documents:
             raise InputError("It is empty.")

@@ -1,13 +1,13 @@
 """The rules for reading files: VALUE for all of them, or FILE=VALUE for one."""
 
 import codecs
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from core.errors import RuleError
-from core.settings import LINE_BREAKS, Reading
+from phraseweave.core.errors import RuleError
+from phraseweave.core.settings import LINE_BREAKS, Entries, Settings
 
 RULES = ("encoding", "text_column", "line_breaks")
 
@@ -16,9 +16,13 @@ RULES = ("encoding", "text_column", "line_breaks")
 class Rules:
     """A corpus's rules, each matched to its file."""
 
-    settings: Reading
+    rules: Mapping[str, Entries]  # by setting
     files: Collection[str]
     corpus: str  # its name, which may stand before a file's
+
+    @classmethod
+    def of(cls, settings: Settings, files: Collection[str], corpus: str) -> "Rules":
+        return cls({name: getattr(settings, name) for name in RULES}, files, corpus)
 
     def value(self, setting: str, file: str) -> str:
         """The file's own rule wins over the general one. No file asks for the general one."""
@@ -55,7 +59,7 @@ class Rules:
 
     @cached_property
     def _parsed(self) -> dict[str, dict[str, tuple[str, str]]]:
-        return {setting: {rule: self._parse(rule) for rule in getattr(self.settings, setting)} for setting in RULES}
+        return {setting: {rule: self._parse(rule) for rule in self.rules[setting]} for setting in RULES}
 
     @cached_property
     def _values(self) -> dict[str, dict[str, str]]:

@@ -8,11 +8,11 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from core.corpus.folders import from_paths
-from core.corpus.sources import Source
-from core.errors import InputError
+from phraseweave.core.corpus.folders import from_paths
+from phraseweave.core.corpus.sources import Source
+from phraseweave.core.errors import InputError
 
-FOLDER = Path(__file__).parents[2] / "sample_corpora"
+FOLDER = Path(__file__).resolve().parents[2] / "sample_corpora"
 PREFIX = "sample:"
 
 

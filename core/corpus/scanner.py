@@ -1,13 +1,15 @@
 """Finds where words start and end in UTF-8 bytes. What they mean is decided once per distinct word."""
 
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import regex
 
-from core.parallel import frozen, inlined, kernel
+from phraseweave.core.runtime.arrays import frozen
+from phraseweave.core.runtime.kernels import inlined, kernel
 
+Mode = Literal["standard", "whitespace", "unspaced", "character"]
 OTHER, LETTER, DIGIT, MARK, SOLO, HYPHEN, SOFT_HYPHEN, APOSTROPHE, PERIOD, COMMA, SLASH = range(11)
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -16,8 +18,8 @@ _LAST_LETTER = 0x34000  # no later plane holds any
 
 
 @cache
-def character_classes(mode: str) -> np.ndarray:
-    """A class for each code point. Modes: standard, unspaced, character and whitespace."""
+def character_classes(mode: Mode) -> np.ndarray:
+    """A class for each code point."""
     everything = np.arange(_LAST_LETTER, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     classes = np.full(0x110000, LETTER if mode == "whitespace" else OTHER, np.uint8)
     rules = [(r"\s\x1c-\x1f", OTHER)]
@@ -68,6 +70,7 @@ def _after_line_break(text: np.ndarray, i: int) -> int:
 
 @kernel
 def _is_among(text: np.ndarray, start: int, end: int, words: np.ndarray) -> bool:
+    """Whether these bytes of the text, in lower case, are one of the `packed` words."""
     number = 0
     for i in range(start, min(end, start + 7)):
         number = number << 8 | text[i] | 0x20
@@ -76,6 +79,7 @@ def _is_among(text: np.ndarray, start: int, end: int, words: np.ndarray) -> bool
 
 @kernel
 def _starts_conjunction(text: np.ndarray, classes: np.ndarray, start: int) -> bool:
+    """`text` is UTF-8 bytes, and `classes` has one for each code point."""
     end = start
     while _at(text, classes, end)[0] == LETTER:
         end = _at(text, classes, end)[1]
@@ -84,7 +88,10 @@ def _starts_conjunction(text: np.ndarray, classes: np.ndarray, start: int) -> bo
 
 @kernel
 def find_words(text: np.ndarray, classes: np.ndarray, elisions: np.ndarray, edges: np.ndarray) -> int:
-    """Fill `edges` with the start and end of every word in turn, and return how many there are."""
+    """Fill `edges` with the start and end of every word in turn, and return how many there are.
+
+    `text` is UTF-8 bytes, `classes` has one for each code point, and `elisions` are `packed` words.
+    """
     count = i = 0
     while i < len(text):
         last, end = _at(text, classes, i)

@@ -9,9 +9,10 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
-from core.corpus.readers import UNREADABLE
-from core.errors import InputError, LimitError
-from core.limits import MB, enforce
+from phraseweave.core.corpus.readers import UNREADABLE
+from phraseweave.core.errors import InputError, LimitError
+from phraseweave.core.runtime.fingerprint import fingerprint
+from phraseweave.core.runtime.limits import MB, enforce
 
 _ZIPPED_DOCUMENTS = (".docx", ".xlsx")
 _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
@@ -34,13 +35,10 @@ class RawFile:
 class Source:
     name: str
     fingerprint: str
-    files: Callable[[], Sequence[RawFile]]
-    exists: Callable[[], bool] = lambda: True  # false once it is deleted, when nothing of it may be kept
-    unread: set[Path] = field(default_factory=set)  # files that failed to open, which may pass
-
-
-def fingerprint(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+    files: Callable[[], Sequence[RawFile]] = field(compare=False)
+    # False once it is deleted, when nothing of it may be kept.
+    exists: Callable[[], bool] = field(default=lambda: True, compare=False)
+    unread: set[Path] = field(default_factory=set, compare=False)  # files that failed to open, which may pass
 
 
 def raw_files(contents: Mapping[str, bytes]) -> list[RawFile]:

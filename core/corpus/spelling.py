@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.corpus.scanner import INVISIBLE
+from phraseweave.core.corpus.scanner import INVISIBLE
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PLAIN = str.maketrans({**dict.fromkeys(INVISIBLE), "‐": "-", "‑": "-", **{chr(c): s for c, s in _LIGATURES.items()}})

@@ -1,26 +1,68 @@
 """Which documents are analysed: those that meet the conditions, and of identical ones the first."""
 
 import re
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from core.corpus.corpus import NUMBER, Corpus
-from core.errors import InputError, RuleError
-from core.parallel import frozen
+from phraseweave.core.corpus.corpus import NUMBER, Corpus
+from phraseweave.core.corpus.languages import language_code
+from phraseweave.core.errors import InputError, RuleError
+from phraseweave.core.runtime.arrays import frozen
+from phraseweave.core.settings import Duplicates, Entries
 
 _RANGE = re.compile(rf"({NUMBER.pattern})?\.\.({NUMBER.pattern})?")
 
 
-def select_documents(corpus: Corpus, conditions: tuple[str, ...], *, once: bool) -> Corpus:
+@dataclass(frozen=True)
+class Condition:
+    """FIELD=VALUE, or FIELD=LOW..HIGH for numbers."""
+
+    field: str
+    value: str
+
+    @classmethod
+    def parse(cls, text: str, fields: Collection[str]) -> "Condition":
+        """The field is spelled as among `fields`, if it is one of them. Either side may have = in it."""
+        known = {name.casefold(): name for name in fields}
+        for sign in reversed(list(re.finditer("=", text))):
+            if name := known.get(text[: sign.start()].strip().casefold()):
+                return cls(name, text[sign.end() :].strip())
+        name, _, value = text.partition("=")
+        return cls(name.strip(), value.strip())
+
+    @classmethod
+    def between(cls, field: str, low: float, high: float) -> "Condition":
+        return cls(field, f"{low:.15g}..{high:.15g}")
+
+    def __str__(self) -> str:
+        return f"{self.field}={self.value}"
+
+    @cached_property
+    def bounds(self) -> tuple[float, float] | None:
+        """Of a range. An open end is infinite."""
+        ends = _RANGE.fullmatch(self.value)
+        return (float(ends[1] or "-inf"), float(ends[2] or "inf")) if ends else None
+
+    def admits(self, value: str) -> bool:
+        if self.bounds and NUMBER.fullmatch(value):
+            return self.bounds[0] <= float(value) <= self.bounds[1]
+        return value.casefold() == self.value.casefold()
+
+
+def select_documents(corpus: Corpus, *, where: Entries, duplicates: Duplicates) -> Corpus:
     """A document must meet, for every field named, one of the conditions on that field. Copies are dropped
     only afterwards, so that a text which stands in two periods belongs to each."""
-    chosen = np.flatnonzero(_meeting(corpus, conditions))
+    if not corpus.names:
+        reasons = [f"{entry['file']}: {entry['note']}" for entry in corpus.report[:10]]
+        raise InputError("\n".join(["There is no text to read.", *reasons]))
+    chosen = np.flatnonzero(_meeting(corpus, where))
     if not len(chosen):
-        raise InputError(f"No document has {' and '.join(conditions)}. Widen the subcorpus.")
-    if not once:
+        raise InputError(f"No document has {' and '.join(where)}. Widen the subcorpus.")
+    if duplicates == "keep":
         return _take(corpus, chosen)
     rows = chosen[np.sort(np.unique(corpus.originals[chosen], return_index=True)[1])]
     copies = set(corpus.files[chosen].tolist()) - set(corpus.files[rows].tolist())
@@ -28,24 +70,20 @@ def select_documents(corpus: Corpus, conditions: tuple[str, ...], *, once: bool)
     return replace(_take(corpus, rows), report=report)
 
 
-def split_condition(condition: str, fields: Collection[str]) -> tuple[str, str]:
-    """Its field, as the corpus spells it if it has it, and its value. Either may have = in it."""
-    known = {name.casefold(): name for name in fields}
-    for sign in reversed(list(re.finditer("=", condition))):
-        if name := known.get(condition[: sign.start()].strip().casefold()):
-            return name, condition[sign.end() :].strip()
-    name, _, value = condition.partition("=")
-    return name.strip(), value.strip()
+def language_of(corpus: Callable[[], Corpus], *, language: str) -> str:
+    """Its code."""
+    return corpus().language if language == "auto" else language_code(language)
 
 
 def _meeting(corpus: Corpus, conditions: tuple[str, ...]) -> np.ndarray:
     wanted: dict[str, set[str]] = {}
     for condition in conditions:
-        name, asked = split_condition(condition, corpus.fields)
+        parsed = Condition.parse(condition, corpus.fields)
+        name = parsed.field
         if name not in corpus.fields:
             known = ", ".join(corpus.fields) or "none"
             raise RuleError(f"The documents have no field “{name}”. They have: {known}.", "where", condition)
-        met = {value for value in corpus.fields[name] if _meets(value, asked)}
+        met = set(filter(parsed.admits, corpus.fields[name]))
         if name == "file" and not met:
             raise RuleError(
                 f"“{condition}” matches no file. Name one in full, as in: {corpus.fields[name][0]}.", "where", condition
@@ -56,12 +94,6 @@ def _meeting(corpus: Corpus, conditions: tuple[str, ...]) -> np.ndarray:
         files = (corpus.report[row]["file"] if name == "file" else "" for row in corpus.files)
         keep &= [document.get(name, file) in met for document, file in zip(corpus.metadata, files, strict=True)]
     return keep
-
-
-def _meets(value: str, condition: str) -> bool:
-    if (bounds := _RANGE.fullmatch(condition)) and NUMBER.fullmatch(value):
-        return float(bounds[1] or "-inf") <= float(value) <= float(bounds[2] or "inf")
-    return value.casefold() == condition.casefold()
 
 
 def _take(corpus: Corpus, rows: np.ndarray) -> Corpus:

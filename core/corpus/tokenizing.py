@@ -7,27 +7,29 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.corpus.corpus import Corpus
-from core.corpus.languages import language
-from core.corpus.spelling import counted, legible
-from core.corpus.tokens import PADDING, Tokens, normal_form
-from core.corpus.words import Words, split_words
-from core.errors import InputError
-from core.parallel import frozen, spread
-from core.settings import Units
+from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.languages import language
+from phraseweave.core.corpus.scanner import Mode
+from phraseweave.core.corpus.spelling import counted, legible
+from phraseweave.core.corpus.tokens import PADDING, Tokens, normal_form
+from phraseweave.core.corpus.words import Words, split_words
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.arrays import frozen
+from phraseweave.core.runtime.threads import parallel_map
+from phraseweave.core.settings import Case, Tokenizer, Unit
 
 Layer = tuple[list[str], np.ndarray]  # distinct values, and a code a word
 
 
-def tokenize(corpus: Corpus, units: Units, *, tokenizer: str, language_code: str) -> Tokens:
-    mode = "character" if units.unit == "character" else tokenizer
+def tokenize(corpus: Corpus, language_code: str, *, tokenizer: Tokenizer, unit: Unit, case: Case) -> Tokens:
+    mode: Mode = "character" if unit == "character" else tokenizer
     tags: Layer | None = None
-    if units.unit in ("lemma", "tag") and not has_layer(corpus, units.unit):
-        raise InputError(f"Not every document comes with {units.unit}s. Count word forms instead.")
+    if unit in ("lemma", "tag") and not has_layer(corpus, unit):
+        raise InputError(f"Not every document comes with {unit}s. Count word forms instead.")
     if mode == "character" or not corpus.annotated.any():
         words = split_words(corpus, mode, language(language_code))
     else:
-        words, tags = _annotated_words(corpus, units.unit, mode)
+        words, tags = _annotated_words(corpus, unit, mode)
         if not corpus.annotated.all():
             words, tags = _merge(words, split_words(corpus, mode, language(language_code)), corpus), None
     if not len(words.codes):
@@ -52,8 +54,8 @@ def tokenize(corpus: Corpus, units: Units, *, tokenizer: str, language_code: str
     for code in np.argsort(counts, kind="stable").tolist() if not verbatim else ():
         if "'" in exact[exact_of[code]]:  # shown with the apostrophe that the corpus prefers
             spellings[exact_of[code]] = legible(words.types[code])
-    spelled, starts, ends = spread(lay_out, [exact_of.take(words.codes), words.starts, words.ends])
-    folded = units.case == "fold"
+    spelled, starts, ends = parallel_map(lay_out, [exact_of.take(words.codes), words.starts, words.ends])
+    folded = case == "fold"
     vocabulary, spelling_ids = (
         ordered([each.casefold() for each in exact]) if folded else (exact, np.arange(len(exact)))
     )
@@ -76,7 +78,7 @@ def tokenize(corpus: Corpus, units: Units, *, tokenizer: str, language_code: str
         language=language_code,
         mode=words.mode,
         folded=folded,
-        lemmas=_lemmas(corpus, spelling_ids[exact_of][words.codes], mode, folded) if units.unit == "lemma" else {},
+        lemmas=_lemmas(corpus, spelling_ids[exact_of][words.codes], mode, folded) if unit == "lemma" else {},
     )
 
 
@@ -97,7 +99,7 @@ def has_layer(corpus: Corpus, layer: str) -> bool:
     return bool(np.bincount(corpus.document_at(corpus.annotations["start"].to_numpy()), filled).all())
 
 
-def _annotated_words(corpus: Corpus, unit: str, mode: str) -> tuple[Words, Layer | None]:
+def _annotated_words(corpus: Corpus, unit: Unit, mode: Mode) -> tuple[Words, Layer | None]:
     table = corpus.annotations
     starts, ends = (table[name].to_numpy().astype(np.uint32) for name in ("start", "end"))
     opens = table["opens"].to_numpy()
@@ -113,7 +115,7 @@ def _annotated_words(corpus: Corpus, unit: str, mode: str) -> tuple[Words, Layer
     return words, _encode(tags) if has_layer(corpus, "tag") else None
 
 
-def _lemmas(corpus: Corpus, ids: np.ndarray, mode: str, folded: bool) -> dict[str, list[list[int]]]:
+def _lemmas(corpus: Corpus, ids: np.ndarray, mode: Mode, folded: bool) -> dict[str, list[list[int]]]:
     """`ids` are those of the annotations' lemmas."""
     starts = corpus.annotations["start"].to_numpy()
     firsts = np.flatnonzero(np.r_[True, starts[1:] != starts[:-1]])

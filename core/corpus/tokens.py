@@ -10,18 +10,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.corpus.languages import language
-from core.corpus.spelling import counted
-from core.corpus.words import UNSPACED, words_in
-from core.settings import LONGEST
+from phraseweave.core.corpus.languages import language
+from phraseweave.core.corpus.scanner import Mode
+from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.corpus.words import UNSPACED, words_in
+from phraseweave.core.settings import LONGEST
 
 BOUNDARY = 0
 PADDING = LONGEST + 2  # boundaries after the last token, so that kernels may read ahead freely
 UNKNOWN = -1
-_INDUCED_SHARE = 0.4
 
 
-def normal_form(word: str, mode: str, folded: bool) -> str:
+def normal_form(word: str, mode: Mode, folded: bool) -> str:
     """The spelling under which a word is counted."""
     word = word if mode == "whitespace" else counted(word)
     return word.casefold() if folded else word
@@ -43,7 +43,7 @@ class Tokens:
     document_sizes: np.ndarray
     segments: int
     language: str
-    mode: str  # of the scanner
+    mode: Mode  # of the scanner
     folded: bool
     lemmas: dict[str, list[list[int]]]  # where they are counted: each form's ids, its commonest reading first
 
@@ -87,12 +87,20 @@ class Tokens:
     def join(self, words: Sequence[str]) -> str:
         return "".join(word + self.gap_after(word) for word in words).rstrip(" ")
 
-    def texts(self, positions: np.ndarray, lengths: np.ndarray) -> pa.Array:
-        """The phrases at these positions, as they are spelled there."""
-        offsets = np.r_[0, np.cumsum(lengths, dtype=np.int64)]
-        pieces = self.spelled[np.repeat(positions - offsets[:-1], lengths) + np.arange(offsets[-1])] + len(
-            self.spellings
-        )
+    def spelled_at(self, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        """The spellings of the n-gram at each start, a row each, filled up with boundaries."""
+        spelled = np.empty((len(starts), lengths.max(initial=2)), np.int32)
+        for offset in range(spelled.shape[1]):
+            spelled[:, offset] = np.where(offset < lengths, self.spelled[starts + offset], BOUNDARY)
+        return spelled
+
+    def ids_of(self, spelled: np.ndarray) -> np.ndarray:
+        return self.spelling_ids[spelled] if self.folded else spelled
+
+    def texts(self, spelled: np.ndarray) -> pa.Array:
+        """A phrase for each row of spellings."""
+        is_word = spelled != BOUNDARY
+        offsets, pieces = np.r_[0, np.cumsum(is_word.sum(axis=1))], spelled[is_word] + len(self.spellings)
         pieces[offsets[1:] - 1] -= len(self.spellings)
         phrases = pa.LargeListArray.from_arrays(offsets, self._pieces.take(pieces))
         return pc.binary_join(phrases, pa.scalar("", pa.large_string()))
@@ -143,19 +151,6 @@ class Tokens:
 
     def document_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.document_starts, positions, side="right") - 1
-
-    @cached_property
-    def function_words(self) -> list[str]:
-        """The language's list, or else the short words that make up most of the text, evenly spread."""
-        if listed := language(self.language).function_words:
-            return sorted(listed)
-        commonest = np.argsort(-self.counts, kind="stable")[:100]
-        commonest = commonest[np.cumsum(self.counts[commonest]) <= _INDUCED_SHARE * self.size]
-        tenths = [np.bincount(part, minlength=len(self.words))[commonest] for part in np.array_split(self.ids, 10)]
-        even = np.min(tenths, axis=0) >= 0.25 * np.mean(tenths, axis=0)
-        usual_length = np.mean([len(word) for word in self.words])
-        found = {self.caseless[each] for each in commonest[even]}
-        return sorted(word for word in found if 0 < len(word) < 0.7 * usual_length)
 
     def among(self, words: Iterable[str]) -> np.ndarray:
         """By id: whether the word is one of these, whatever its case."""

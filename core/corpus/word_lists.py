@@ -2,8 +2,8 @@
 
 import re
 
-from core.corpus.document import Incoming
-from core.errors import InputError
+from phraseweave.core.corpus.document import Incoming
+from phraseweave.core.errors import InputError
 
 _FIRST_CELL = re.compile(r'"([^"]*)"|[^\t;,]*')
 

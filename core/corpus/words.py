@@ -13,11 +13,12 @@ import numpy as np
 import pyarrow as pa
 import regex
 
-from core.corpus import scanner
-from core.corpus.corpus import Corpus
-from core.corpus.languages import Language
-from core.corpus.spelling import counted, mend_line_ends
-from core.parallel import spread
+from phraseweave.core.corpus import scanner
+from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.languages import Language
+from phraseweave.core.corpus.scanner import Mode
+from phraseweave.core.corpus.spelling import counted, mend_line_ends
+from phraseweave.core.runtime.threads import parallel_map
 
 _BLOCK = 1 << 21
 _SAFE_CUT = re.compile(rb"\n\n|[a-z] (?=[a-z])")  # no rule looks across one of these
@@ -34,7 +35,7 @@ class Words:
     starts: np.ndarray
     ends: np.ndarray
     closes: np.ndarray  # whether a segment ends after the word
-    mode: str  # of the scanner
+    mode: Mode  # of the scanner
 
 
 class _Pieces(NamedTuple):
@@ -45,7 +46,7 @@ class _Pieces(NamedTuple):
     starts: np.ndarray
 
 
-def split_words(corpus: Corpus, mode: str, language: Language) -> Words:
+def split_words(corpus: Corpus, mode: Mode, language: Language) -> Words:
     words, gaps, gap_codes = _scan(corpus.text, mode, language)
     if mode == "standard" and _is_unspaced(words, gaps, gap_codes):
         return split_words(corpus, "unspaced", language)
@@ -65,13 +66,13 @@ def split_words(corpus: Corpus, mode: str, language: Language) -> Words:
     return replace(words, closes=kinds != _SPACE)
 
 
-def words_in(text: str, mode: str, language: Language) -> list[str]:
+def words_in(text: str, mode: Mode, language: Language) -> list[str]:
     """The words of a short text, such as a typed phrase."""
     words, _, _ = _scan(np.frombuffer(text.encode(errors="replace"), np.uint8), mode, language)
     return [words.types[code] for code in words.codes]
 
 
-def _scan(text: np.ndarray, mode: str, language: Language) -> tuple[Words, list[str], np.ndarray]:
+def _scan(text: np.ndarray, mode: Mode, language: Language) -> tuple[Words, list[str], np.ndarray]:
     """The words as written, the distinct gaps, and the gap after each word."""
     classes, elisions = scanner.character_classes(mode), scanner.packed(language.elisions)
 
@@ -96,8 +97,8 @@ def _scan(text: np.ndarray, mode: str, language: Language) -> tuple[Words, list[
     cuts = [0]
     while cut := _SAFE_CUT.search(text.data, cuts[-1] + _BLOCK):
         cuts.append(cut.end())
-    blocks = spread(scan_block, zip(cuts, [*cuts[1:], len(text)], strict=True), "Finding words")
-    words, gaps = spread(_join, zip(*blocks, strict=True))
+    blocks = parallel_map(scan_block, zip(cuts, [*cuts[1:], len(text)], strict=True), "Finding words")
+    words, gaps = parallel_map(_join, zip(*blocks, strict=True))
     del blocks  # they were made in Arrow's memory, which, unlike a thread's heap, can be given back
     pa.default_memory_pool().release_unused()
     unclosed = Words(words.strings.to_pylist(), words.codes, words.starts, gaps.starts, np.zeros(0, bool), mode)

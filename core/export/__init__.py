@@ -5,10 +5,10 @@ To add a format, write a `write(Results)` that yields names and bytes, and list 
 
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from core.export.tables import Files, Results
+    from phraseweave.core.export.tables import Files, Results
 
 SETTINGS_FILE = "settings.toml"
 
@@ -19,7 +19,8 @@ class Format:
     files: str  # a regular expression for every name that it may write
 
 
-FORMATS = {
+FormatName = Literal["csv", "xlsx", "tbx", "html"]
+FORMATS: dict[FormatName, Format] = {
     "csv": Format("csv_files", r"expressions\.csv|clusters\.csv|clusters/length-\d+_cluster-\d+\.csv"),
     "xlsx": Format("xlsx", r"expressions\.xlsx"),
     "tbx": Format("tbx", r"terms\.tbx"),
@@ -27,11 +28,11 @@ FORMATS = {
 }
 
 
-def write(results: "Results", format: str) -> "Files":
+def write(results: "Results", format: FormatName) -> "Files":
     return import_module(f"{__name__}.{FORMATS[format].module}").write(results)
 
 
-def export(results: "Results", *formats: str) -> "Files":
+def export(results: "Results", *formats: FormatName) -> "Files":
     """The files of these formats, one by one, and then the settings that replay them."""
     for name in dict.fromkeys(formats):
         yield from write(results, name)

@@ -2,17 +2,14 @@
 
 import codecs
 import io
-from collections.abc import Sequence
-from dataclasses import fields
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from core import progress
-from core.export.tables import Files, Results
-from core.parallel import CORES, spread
-from core.workspace.records import Decision
+from phraseweave.core.export.tables import Files, Results
+from phraseweave.core.runtime import progress
+from phraseweave.core.runtime.threads import CORES, parallel_map
 
 _FORMULA = r"^\s*[=+\-@＝＋－＠]"
 
@@ -37,20 +34,12 @@ def cluster_file(length: int, number: int) -> str:
     return f"clusters/length-{length}_cluster-{number:02}.csv"
 
 
-def decisions_csv(decisions: Sequence[Decision]) -> bytes:
-    """As they were saved. It needs no corpus."""
-    names = [each.name for each in fields(Decision)]
-    return to_csv(
-        pa.table({name: pa.array([getattr(each, name) for each in decisions], pa.string()) for name in names})
-    )
-
-
 def write(results: Results) -> Files:
     yield "expressions.csv", [to_csv(results.expressions())]
     yield "clusters.csv", [to_csv(results.clusters())]
     numbers = results.cluster_numbers()
     for start in range(0, len(numbers), 2 * CORES):  # a few at a time, to spare memory
         progress.report("Writing tables", start / len(numbers))
-        yield from spread(
+        yield from parallel_map(
             lambda each: (cluster_file(*each), [to_csv(results.cluster(*each))]), numbers[start : start + 2 * CORES]
         )

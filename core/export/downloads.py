@@ -3,10 +3,10 @@
 import io
 import zipfile
 
-from core.errors import InputError
-from core.export.tables import Files
-from core.limits import MB, require_memory
-from core.memory import free_memory
+from phraseweave.core.errors import InputError
+from phraseweave.core.export.tables import Files
+from phraseweave.core.runtime.limits import MB, require_memory
+from phraseweave.core.runtime.memory import free_memory
 
 
 def first_file(files: Files) -> bytes:

@@ -9,18 +9,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.corpus.folders import RESULTS_LIST, listed_results
-from core.corpus.word_lists import list_text
-from core.errors import InputError
-from core.export import FORMATS, SETTINGS_FILE
-from core.export.tables import Files
-from core.settings import Settings, parse_toml
+from phraseweave.core.corpus.folders import RESULTS_LIST, listed_results
+from phraseweave.core.corpus.word_lists import list_text
+from phraseweave.core.errors import InputError
+from phraseweave.core.export import FORMATS, SETTINGS_FILE, FormatName
+from phraseweave.core.export.tables import Files
+from phraseweave.core.settings import Settings, parse_toml
 
 
 @dataclass(frozen=True)
 class ResultsFolder:
     path: Path
-    formats: Sequence[str]
+    formats: Sequence[FormatName]
     settings: Settings
 
     def replaceable(self) -> list[str]:

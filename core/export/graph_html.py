@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from core.export.templating import render
-from core.networks.drawing import COLOURS, FONT_SIZE, Drawing
+from phraseweave.core.display.drawing import COLOURS, FONT_SIZE, Drawing
+from phraseweave.core.export.templating import render
 
 
 def scripts() -> str:

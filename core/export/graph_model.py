@@ -4,9 +4,9 @@ import io
 import json
 from urllib.parse import quote
 
-from core.export.xml_text import legal
-from core.networks.drawing import Drawing
-from core.networks.model import Network, state, variable
+from phraseweave.core.display.drawing import Drawing
+from phraseweave.core.export.xml_text import legal
+from phraseweave.core.networks.model import Network, state, variable
 
 
 def to_graphml(drawing: Drawing) -> bytes:

@@ -1,7 +1,7 @@
 """A network as a picture for print."""
 
-from core.export.templating import render
-from core.networks.drawing import COLOURS, FONT_SIZE, Drawing, Edge
+from phraseweave.core.display.drawing import COLOURS, FONT_SIZE, Drawing, Edge
+from phraseweave.core.export.templating import render
 
 
 def to_svg(drawing: Drawing) -> bytes:

@@ -6,16 +6,17 @@ import numpy as np
 from plotly.io import templates
 from plotly.offline import get_plotlyjs
 
-from core.comparison import Comparison
-from core.export import charts
-from core.export.graph_svg import to_svg
-from core.export.methods import methods_paragraph
-from core.export.tables import Files, Results
-from core.export.templating import render
-from core.glossary import GLOSSARY
-from core.network_view import NetworkView, cluster_view
-from core.networks.drawing import Drawing
-from core.workspace.records import ACCEPTED, REJECTED
+from phraseweave.core import stages
+from phraseweave.core.display import charts
+from phraseweave.core.display.definitions import DEFINITIONS
+from phraseweave.core.display.network_pictures import for_print
+from phraseweave.core.export.graph_svg import to_svg
+from phraseweave.core.export.methods import methods_paragraph
+from phraseweave.core.export.tables import Files, Results
+from phraseweave.core.export.templating import render
+from phraseweave.core.queries.comparison import Comparison
+from phraseweave.core.queries.network_view import CLUSTER_VIEW
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED
 
 _LEADING = 100
 _NETWORKS = 3  # the largest clusters of each length
@@ -23,21 +24,21 @@ _NETWORKS = 3  # the largest clusters of each length
 
 def write(results: Results, comparison: tuple[Comparison, str, str] | None = None) -> Files:
     """`comparison` comes with the names of its two sides."""
-    analysis, threshold = results.analysis, results.analysis.settings.linking.threshold
-    lengths = analysis.lengths()
+    analysis, threshold = results.analysis, results.analysis.settings.threshold
+    lengths = analysis.get(stages.LENGTHS)
     sections = [
         {
             "length": length,
             "count": count,
             "sampled": count > charts.MAP_POINTS,
-            "map": _embed(charts.cluster_map(analysis.group(length), threshold), f"map-{length}"),
+            "map": _embed(charts.cluster_map(analysis.get(stages.GROUP, length=length), threshold), f"map-{length}"),
             "clusters": [
                 (each, results.review.cluster_names.get((length, each.number), each.name))
-                for each in analysis.summaries(length)
+                for each in analysis.get(stages.SUMMARIES, length=length)
             ],
             "networks": [
-                to_svg(_drawing(cluster_view(analysis, length, each.number))).decode()
-                for each in analysis.summaries(length)[:_NETWORKS]
+                to_svg(for_print(analysis.get(CLUSTER_VIEW, length=length, number=each.number))).decode()
+                for each in analysis.get(stages.SUMMARIES, length=length)[:_NETWORKS]
             ],
         }
         for length, count in lengths.items()
@@ -66,7 +67,7 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
         ),
         sections=sections,
         contrasts=contrasts,
-        glossary=GLOSSARY,
+        glossary=DEFINITIONS,
     )
     yield "report.html", [page]
 
@@ -77,10 +78,6 @@ def _leading(results: Results) -> np.ndarray:
     if results.listing.status != REJECTED:
         rows = rows[~np.isin(rows, review.rows(REJECTED))]
     return rows[np.argsort(~np.isin(rows, review.rows(ACCEPTED)), kind="stable")]
-
-
-def _drawing(view: NetworkView) -> Drawing:
-    return (view.one_way("forward") if view.is_long else view).positions()
 
 
 def _embed(figure: Any, id: str) -> str:

@@ -1,18 +1,19 @@
 """The tables that every export is made from."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from core.analysis import Analysis
-from core.networks.patterns import link_patterns, pattern_names
-from core.parallel import spread
-from core.workspace.listing import Listing
-from core.workspace.records import ACCEPTED, REJECTED
-from core.workspace.review import Review
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.networks.patterns import link_patterns, pattern_names
+from phraseweave.core.runtime.threads import parallel_map
+from phraseweave.core.workspace.listing import Listing
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision
+from phraseweave.core.workspace.review import Review
 
 Files = Iterator[tuple[str, Iterable[bytes]]]  # each file's name, and its bytes a part at a time
 
@@ -39,47 +40,25 @@ class Results:
 
     @cached_property
     def _everything(self) -> pa.Table:
-        analysis = self.analysis
-        expressions, size = analysis.expressions(), len(analysis.expressions())
-        importance, cluster, is_medoid, place = (
-            np.zeros(size),
-            np.zeros(size, int),
-            np.zeros(size, bool),
-            np.zeros(size, int),
-        )
-        patterns = pa.array([], pa.string())
-
-        def padded(values: np.ndarray | pa.Array) -> pa.ChunkedArray:
-            """With blanks for the phrases that the settings leave out."""
-            own = pa.array(values)
-            return pa.chunked_array(
-                [own, pa.nulls(len(self.review.left_out), own.type)] if self.review.left_out else [own]
-            )
-
-        for group in spread(analysis.group, analysis.lengths(), "Clustering"):
-            importance[group.rows], cluster[group.rows] = group.features.importance, group.clusters.labels
-            is_medoid[group.rows[group.clusters.medoids]] = True
-            place[group.rows] = len(patterns) + np.arange(len(group.rows))
-            links = link_patterns(group.features.forward, group.features.backward, analysis.settings.linking.threshold)
-            patterns = pa.concat_arrays([patterns, pattern_names(links)])
-        table = self.review.table(np.arange(len(self.review.figures)))
-        per_million = (table["frequency"].to_numpy() * 1e6 / analysis.tokens().size).round(3)
+        """Every row of the review."""
+        review = self.review
+        table = review.table(np.arange(len(review.figures)))
+        per_million = table["frequency"].to_numpy() * 1e6 / self.analysis.get(stages.TOKENS).size
         columns = {name: table[name] for name in ("expression", "length", "frequency")}
-        columns |= {"per_million": per_million, "documents": table["documents"]}
-        columns["dispersion"] = padded(expressions.dispersion.round(4))
+        columns |= {"per_million": per_million.round(3), "documents": table["documents"]}
+        columns["dispersion"] = self._padded(self.analysis.get(stages.EXPRESSIONS).dispersion.round(4))
         columns |= {name: table[name] for name in ("score", "glue", "local_maximum")}
-        clustered = {
-            "importance": importance,
-            "cluster": cluster,
-            "is_medoid": is_medoid,
-            "pattern": patterns.take(place),
-        }
-        columns |= {name: padded(values) for name, values in clustered.items()}
-        if self.review.decisions:
+        columns |= {name: self._padded(values) for name, values in _cluster_columns(self.analysis).items()}
+        if review.decisions:
             columns |= {"decision": table["decision"], "note": table["note"]}
-        if self.review.conflicts:
+        if review.conflicts:
             columns["conflict"] = table["conflict"]
         return pa.table(columns)
+
+    def _padded(self, values: np.ndarray | pa.Array) -> pa.ChunkedArray:
+        """With blanks for the phrases that the settings leave out."""
+        own, blanks = pa.array(values), len(self.review.left_out)
+        return pa.chunked_array([own, pa.nulls(blanks, own.type)] if blanks else [own])
 
     def expressions(self, rows: np.ndarray | None = None) -> pa.Table:
         """The listed rows, or else these."""
@@ -98,7 +77,11 @@ class Results:
         return self.terms[self.review.figures["frequency"].to_numpy()[self.terms] > 0]
 
     def clusters(self) -> pa.Table:
-        summaries = [each for length in self.analysis.lengths() for each in self.analysis.summaries(length)]
+        summaries = [
+            each
+            for length in self.analysis.get(stages.LENGTHS)
+            for each in self.analysis.get(stages.SUMMARIES, length=length)
+        ]
         return pa.table(
             {
                 "length": [each.length for each in summaries],
@@ -112,10 +95,14 @@ class Results:
         )
 
     def cluster_numbers(self) -> list[tuple[int, int]]:
-        return [(length, each.number) for length in self.analysis.lengths() for each in self.analysis.summaries(length)]
+        return [
+            (length, each.number)
+            for length in self.analysis.get(stages.LENGTHS)
+            for each in self.analysis.get(stages.SUMMARIES, length=length)
+        ]
 
     def cluster(self, length: int, number: int, *, features: bool = True) -> pa.Table:
-        group = self.analysis.group(length)
+        group = self.analysis.get(stages.GROUP, length=length)
         members = group.members_of(number)
         members = members[self._listed[group.rows[members]]]
         table = self._everything.take(group.rows[members])
@@ -127,4 +114,25 @@ class Results:
 
     @cached_property
     def _listed(self) -> np.ndarray:
-        return np.bincount(self.rows, minlength=len(self.analysis.expressions())) > 0
+        return np.bincount(self.rows, minlength=len(self.analysis.get(stages.EXPRESSIONS))) > 0
+
+
+def _cluster_columns(analysis: Analysis) -> dict[str, np.ndarray | pa.Array]:
+    """By row of the expressions."""
+    size, patterns = len(analysis.get(stages.EXPRESSIONS)), pa.array([], pa.string())
+    importance, is_medoid = np.zeros(size), np.zeros(size, bool)
+    cluster, place = np.zeros((2, size), int)
+    lengths = analysis.get(stages.LENGTHS)
+    for group in parallel_map(lambda length: analysis.get(stages.GROUP, length=length), lengths, "Clustering"):
+        importance[group.rows], cluster[group.rows] = group.features.importance, group.clusters.labels
+        is_medoid[group.rows[group.clusters.medoids]] = True
+        place[group.rows] = len(patterns) + np.arange(len(group.rows))
+        links = link_patterns(group.features.forward, group.features.backward, analysis.settings.threshold)
+        patterns = pa.concat_arrays([patterns, pattern_names(links)])
+    return {"importance": importance, "cluster": cluster, "is_medoid": is_medoid, "pattern": patterns.take(place)}
+
+
+def decisions_table(decisions: Sequence[Decision]) -> pa.Table:
+    """As they were saved. It needs no corpus."""
+    names = [each.name for each in fields(Decision)]
+    return pa.table({name: pa.array([getattr(each, name) for each in decisions], pa.string()) for name in names})

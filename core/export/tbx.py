@@ -1,13 +1,15 @@
 """A termbase in TBX (ISO 30042:2008, TBX-Basic), which translation tools import."""
 
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
-from core import __version__, progress
-from core.export.tables import Files, Results
-from core.export.xml_text import escaped
-from core.expressions import concordance
-from core.workspace.records import ACCEPTED
+from phraseweave.core import __version__, stages
+from phraseweave.core.counting import concordance
+from phraseweave.core.export.tables import Files, Results
+from phraseweave.core.export.xml_text import escaped
+from phraseweave.core.runtime import progress
+from phraseweave.core.workspace.records import ACCEPTED
 
 NO_TERMS = "There are no terms for a termbase, which cannot be empty."
 _BATCH = 2000
@@ -21,11 +23,10 @@ def write(results: Results) -> Files:
 
 def _document(results: Results) -> Iterator[str]:
     analysis, rows = results.analysis, results.attested_terms
-    corpus, tokens = analysis.corpus(), analysis.tokens()
+    corpus, tokens = analysis.get(stages.CORPUS), analysis.get(stages.TOKENS)
     language = escaped(tokens.language)
 
-    def entry(number: int, term: dict[str, Any]) -> str:
-        line = concordance.sentence(corpus, tokens, term["position"], term["length"])
+    def entry(number: int, term: dict[str, Any], line: concordance.Line) -> str:
         notes = "".join(f"<note>{escaped(note)}</note>" for note in (term["note"], term["conflict"]) if note)
         return (
             f'<termEntry id="t{number}"><langSet xml:lang="{language}"><tig><term>{escaped(term["expression"])}</term>'
@@ -43,6 +44,7 @@ def _document(results: Results) -> Iterator[str]:
     )
     for start in range(0, len(rows), _BATCH):
         progress.report("Writing the termbase", start / len(rows))
-        terms = results.review.table(rows[start : start + _BATCH]).to_pylist()
-        yield "".join(entry(number, term) for number, term in enumerate(terms, start + 1))
+        batch = rows[start : start + _BATCH]
+        contexts = concordance.sentences(corpus, results.review.examples(batch))
+        yield "".join(map(entry, count(start + 1), results.review.table(batch).to_pylist(), contexts))
     yield "</body></text>\n</martif>\n"

@@ -5,7 +5,7 @@ from typing import Any
 
 import jinja2
 
-from core.export.xml_text import legal
+from phraseweave.core.export.xml_text import legal
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),

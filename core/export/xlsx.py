@@ -10,9 +10,9 @@ import pyarrow as pa
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from core import progress
-from core.export.methods import methods_paragraph
-from core.export.tables import Files, Results
+from phraseweave.core.export.methods import methods_paragraph
+from phraseweave.core.export.tables import Files, Results
+from phraseweave.core.runtime import progress
 
 _ROWS_A_SHEET = 1_048_575  # Excel's limit, less the header
 _BATCH = 2000

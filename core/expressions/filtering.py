@@ -1,39 +1,43 @@
 """The filters, which all apply after LocalMaxs has compared every n-gram."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from core.corpus.spelling import counted
-from core.corpus.tokens import UNKNOWN
-from core.expressions.expressions import Expressions, key_of
-from core.expressions.index import Index
-from core.parallel import spread
-from core.settings import Filtering
+from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.corpus.tokens import UNKNOWN
+from phraseweave.core.counting.index import Index
+from phraseweave.core.counting.occurrences import Finder
+from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.runtime.threads import parallel_map
+from phraseweave.core.settings import Entries
 
 NESTED_SHARE = 0.8
 
 
-def filter_expressions(ranked: Expressions, settings: Filtering, hosts: np.ndarray | None) -> Expressions:
-    """`hosts` are from `find_hosts`, if nested expressions are to be folded."""
-    keep = (ranked.frequency >= settings.min_frequency) & ~in_glossary(ranked, settings.glossary)
-    if hosts is not None:
-        keep &= ~((hosts >= 0) & keep[hosts])
+def filter_expressions(
+    ranked: Expressions, hosts: Callable[[], np.ndarray], *, min_frequency: int, fold_nested: bool, glossary: Entries
+) -> Expressions:
+    keep = (ranked.frequency >= min_frequency) & ~in_glossary(ranked, glossary)
+    if fold_nested:
+        keep &= ~((hosts() >= 0) & keep[hosts()])
     return ranked if keep.all() else ranked.take(np.flatnonzero(keep))
 
 
-def glossary_keys(index: Index, term: str) -> set[tuple[str, ...]]:
+def glossary_keys(finder: Finder, term: str) -> set[tuple[str, ...]]:
     """The words that a glossary's entry stands for, without their case, as a glossary's capitals say little."""
-    tokens = index.tokens
+    tokens = finder.tokens
     keys = {tuple(counted(word).casefold() for word in tokens.split(term))}
-    if tokens.lemmas and UNKNOWN not in (ids := index.encode(term)):
+    if tokens.lemmas and UNKNOWN not in (ids := finder.encode(term)):
         keys.add(tuple(tokens.caseless[each] for each in ids))
     return keys
 
 
-def in_glossary(expressions: Expressions, glossary: tuple[str, ...]) -> np.ndarray:
+def in_glossary(expressions: Expressions, glossary: Entries) -> np.ndarray:
     if not glossary:
         return np.zeros(len(expressions), bool)
-    tokens = expressions.index.tokens
-    known = {key for term in glossary for key in glossary_keys(expressions.index, term)}
+    tokens = expressions.tokens
+    known = {key for term in glossary for key in glossary_keys(expressions.finder, term)}
     words = expressions.words()
     possible = tokens.among(["", *(word for term in known for word in term)])[words].all(axis=1)
     for row in np.flatnonzero(possible):
@@ -41,7 +45,7 @@ def in_glossary(expressions: Expressions, glossary: tuple[str, ...]) -> np.ndarr
     return possible
 
 
-def find_hosts(expressions: Expressions) -> np.ndarray:
+def find_hosts(index: Index, expressions: Expressions) -> np.ndarray:
     """For each row, the longest expression that holds it and most of its occurrences, or -1."""
     words, longest = expressions.words(), int(expressions.length.max(initial=2))
     hosts = np.full(len(expressions), -1)
@@ -49,27 +53,27 @@ def find_hosts(expressions: Expressions) -> np.ndarray:
     def nested(span: tuple[int, int, int]) -> tuple[np.ndarray, np.ndarray]:
         length, start, size = span
         outer = np.flatnonzero(expressions.length == length)[::-1]  # the best is written last
-        first, count = expressions.index.find(words[outer, start : start + size], np.full(len(outer), size))
-        held = expressions.frequency[outer] >= NESTED_SHARE * count
-        inner = expressions.rows_with(key_of(first[held], size))
+        parts = words[outer, start : start + size]
+        held = expressions.frequency[outer] >= NESTED_SHARE * index.find_all(parts).count
+        inner = expressions.rows_with(parts[held])
         return inner[inner >= 0], outer[held][inner >= 0]
 
     spans = [(n, start, size) for n in range(3, longest + 1) for size in range(2, n) for start in range(n - size + 1)]
-    for inner, outer in spread(nested, spans, "Finding nested expressions"):
+    for inner, outer in parallel_map(nested, spans, "Finding nested expressions"):
         hosts[inner] = outer
     return hosts
 
 
 def frequency_curve(
-    ranked: Expressions, settings: Filtering, hosts: np.ndarray | None
+    ranked: Expressions, hosts: Callable[[], np.ndarray], *, fold_nested: bool, glossary: Entries
 ) -> tuple[np.ndarray, np.ndarray]:
     """Minimum frequencies, and how many expressions each would leave under the other filters."""
     if not len(ranked):
         return np.zeros(0, int), np.zeros(0, int)
-    frequency = np.where(in_glossary(ranked, settings.glossary), 0, ranked.frequency)
+    frequency = np.where(in_glossary(ranked, glossary), 0, ranked.frequency)
     rows = np.bincount(frequency, minlength=ranked.frequency.max() + 1)
-    if hosts is not None:  # a row stays folded for as long as its host stays too
-        rows -= np.bincount(np.minimum(frequency, frequency[hosts])[hosts >= 0], minlength=len(rows))
+    if fold_nested:  # a row stays folded for as long as its host stays too
+        rows -= np.bincount(np.minimum(frequency, frequency[hosts()])[hosts() >= 0], minlength=len(rows))
     steps = np.geomspace(ranked.frequency.min(), ranked.frequency.max(), 120).round().astype(int)
-    steps = np.unique(np.r_[steps, min(settings.min_frequency, steps[-1])].clip(steps[0]))
+    steps = np.unique(steps)
     return steps, np.cumsum(rows[::-1])[::-1][steps]

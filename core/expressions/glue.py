@@ -6,14 +6,18 @@ and a name in the settings.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from core.corpus.tokens import BOUNDARY, Tokens
-from core.expressions.index import Index
-from core.limits import require_memory
-from core.parallel import frozen, inlined, kernel, spread
-from core.settings import LONGEST, Scoring
+from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
+from phraseweave.core.counting.index import Index
+from phraseweave.core.counting.occurrences import OccurrenceSets
+from phraseweave.core.runtime.arrays import frozen
+from phraseweave.core.runtime.kernels import inlined, kernel
+from phraseweave.core.runtime.limits import require_memory
+from phraseweave.core.runtime.threads import parallel_map
+from phraseweave.core.settings import LONGEST, MeasureName
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class Measure:
 
 
 SCP, DICE, MI, PHI2, LOGLIKE = range(5)
-MEASURES = {
+MEASURES: dict[MeasureName, Measure] = {
     "scp": Measure(SCP, "{f}² / {P}"),
     "dice": Measure(DICE, "2 × {f} / ({X} + {Y})"),
     "mi": Measure(MI, "log₂({N} × {f} / {P})"),
@@ -35,7 +39,7 @@ MEASURES = {
 
 @dataclass(frozen=True)
 class Candidates:
-    """Scored n-grams, in the order of the index."""
+    """Scored n-grams, in alphabetical order."""
 
     first: np.ndarray  # rank
     length: np.ndarray
@@ -44,21 +48,30 @@ class Candidates:
     down: np.ndarray  # the higher glue of its two shorter n-grams; -inf for a bigram
     up: np.ndarray  # the highest glue of the longer n-grams that contain it; -inf if there is none
 
+    def __len__(self) -> int:
+        return len(self.glue)
 
-def score_candidates(index: Index, settings: Scoring, *, rare: np.ndarray | None = None) -> Candidates:
-    """Score every repeated n-gram. One seen once is scored too if bit n of `rare` is set at its position."""
+    def occurrences(self, index: Index) -> OccurrenceSets:
+        return index.runs(self.first, self.frequency, self.length)
+
+    def take(self, rows: np.ndarray) -> "Candidates":
+        return Candidates(**{name: column[rows] for name, column in vars(self).items()})
+
+
+def score_candidates(index: Index, singles: np.ndarray | None, *, measure: MeasureName) -> Candidates:
+    """Score every repeated n-gram. One seen once is scored too if bit n of `singles` is set at its position."""
     ids, parts = index.tokens.ids, index.parts()
-    rare = frozen(np.zeros(0, np.uint16) if rare is None else rare)
+    rare = frozen(np.zeros(0, np.uint16) if singles is None else singles)
     occurs = np.zeros(int(np.diff(index.word_starts).max()) + 1, bool)
     occurs[1] = True
-    sizes = spread(lambda part: _census(index.positions, index.shared, *part, index.depth, rare, occurs), parts)
+    sizes = parallel_map(lambda part: _census(index.positions, index.shared, *part, index.depth, rare, occurs), parts)
     require_memory(35 * sum(sizes) + 2 * index.depth * len(ids), index.tokens.size, "words")
 
     # Few distinct counts occur, so the table of all counts holds two-byte codes for them.
     values = np.flatnonzero(occurs)
     code_of = (np.cumsum(occurs) - 1).astype(np.uint16 if len(values) <= 2**16 else np.uint32)
     codes = np.zeros((len(ids), index.depth), code_of.dtype)
-    spread(
+    parallel_map(
         lambda part: _fill_counts(index.positions, index.shared, *part, code_of, codes),
         parts,
         "Counting phrases",
@@ -66,18 +79,18 @@ def score_candidates(index: Index, settings: Scoring, *, rare: np.ndarray | None
 
     ends = np.cumsum(sizes)
     columns = [np.empty(ends[-1], kind) for kind in (np.int32, np.uint8, np.int32, float, float, float)]
-    counts, measure, total = values.astype(float), MEASURES[settings.measure].code, float(index.tokens.size)
+    counts, code, total = values.astype(float), MEASURES[measure].code, float(index.tokens.size)
 
     def score_part(number: int) -> None:
         out = [column[ends[number] - sizes[number] : ends[number]] for column in columns]
-        _score(ids, index.positions, index.shared, *parts[number], rare, codes, counts, measure, total, *out)
+        _score(ids, index.positions, index.shared, *parts[number], rare, codes, counts, code, total, *out)
 
-    spread(score_part, range(len(parts)), "Measuring glue")
+    parallel_map(score_part, range(len(parts)), "Measuring glue")
     return Candidates(*map(frozen, columns))
 
 
 def every_ngram(tokens: Tokens) -> np.ndarray:
-    """The `rare` that makes every n-gram a candidate."""
+    """The `singles` that make every n-gram a candidate."""
     bits, fits = np.zeros(len(tokens.ids), np.uint16), tokens.ids != BOUNDARY
     for n in range(2, LONGEST + 1):
         fits[:-1] &= fits[1:]
@@ -114,7 +127,8 @@ def glue(measure: int, f: float, left: float, right: float, product: float, gaps
 
 
 @inlined
-def _glue_at(codes: np.ndarray, counts: np.ndarray, position: int, n: int, measure: int, total: float) -> float:
+def _glue_at(codes: np.ndarray, counts: np.ndarray, position: Any, n: int, measure: int, total: float) -> float:
+    """Of the n-gram at this position. `codes` and `counts` are as in `_score`."""
     left = right = product = 0.0
     for cut in range(1, n):
         before, after = counts[codes[position, cut - 1]], counts[codes[position + cut, n - cut - 1]]
@@ -143,7 +157,10 @@ def _census(
     rare: np.ndarray,
     occurs: np.ndarray,
 ) -> int:
-    """Mark each count that occurs, and return the number of candidates."""
+    """For the ranks `low` to `high`: set `occurs` at each count that occurs, and return the number of candidates.
+
+    The other arrays are as in `_score`.
+    """
     candidates = 0
     for rank in range(low, high):
         for n in range(shared[rank] + 1, shared[rank + 1] + 1):
@@ -161,7 +178,10 @@ def _census(
 def _fill_counts(
     positions: np.ndarray, shared: np.ndarray, low: int, high: int, code_of: np.ndarray, codes: np.ndarray
 ) -> None:
-    """Set codes[position, n - 1] for the n-gram at each position. It stays 0 for one seen once."""
+    """Set codes[position, n - 1] for the n-gram at each position. It stays 0 for one seen once.
+
+    `positions` and `shared` are the index's, and `code_of` has the code of each count.
+    """
     current = np.zeros(codes.shape[1], codes.dtype)
     for rank in range(low, high):
         for n in range(shared[rank] + 1, shared[rank + 1] + 1):
@@ -176,6 +196,14 @@ def _score(
     codes: np.ndarray, counts: np.ndarray, measure: int, total: float,
     first: np.ndarray, length: np.ndarray, frequency: np.ndarray, own: np.ndarray, down: np.ndarray, up: np.ndarray,
 ) -> None:  # fmt: skip
+    """Score the candidates of the ranks `low` to `high`.
+
+    ids                by position
+    positions, shared  by rank: the index's
+    rare               by position, with bit n set if the n-gram there is wanted though seen once; or empty
+    codes, counts      the n-gram at a position occurs counts[codes[position, n - 1]] times
+    first … up         filled in, a row a candidate: its first rank, its words, its count, and three glues
+    """
     depth = codes.shape[1]
     row_of = np.zeros(depth + 1, np.int64)  # by length: the candidate whose slice we are in
     rows, last_before = 0, BOUNDARY

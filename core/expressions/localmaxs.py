@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from phraseweave.core.settings import MeasureName, Rule
+
 _TOLERANCE = 1e-12  # relative: closer values are a tie
 _NEVER_NEGATIVE = ("scp", "dice")
 
@@ -16,7 +18,7 @@ def beats(a: Any, b: Any) -> Any:
     return a - b > _TOLERANCE * np.abs(a)
 
 
-def is_local_maximum(glue: Any, down: Any, up: Any, *, rule: str, measure: str) -> Any:
+def is_local_maximum(glue: Any, down: Any, up: Any, *, rule: Rule, measure: MeasureName) -> Any:
     """`down` is -inf for a bigram, and `up` is -inf where no longer n-gram is attested."""
     if measure in _NEVER_NEGATIVE:
         up = np.maximum(up, 0) if rule == "relaxed" else up

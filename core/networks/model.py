@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from core.corpus.tokens import BOUNDARY, Tokens
-from core.parallel import CORES, kernel, slices, spread
+from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
+from phraseweave.core.runtime.kernels import kernel
+from phraseweave.core.runtime.threads import CORES, parallel_map, slices
 
 MOST_WORDS = 50
 OTHER = "(other)"
@@ -33,10 +34,14 @@ class Network:
 
     @cached_property
     def pgmpy(self) -> Any:
+        return self.to_pgmpy()
+
+    def to_pgmpy(self, *, words_as_states: bool = False) -> Any:
         """Variables are X1, X2, … and states s0, s1, …, which every file format can hold."""
         from pgmpy.factors.discrete import TabularCPD
         from pgmpy.models import DiscreteBayesianNetwork
 
+        names = [labels if words_as_states else list(map(state, range(len(labels)))) for labels in self.labels]
         model = DiscreteBayesianNetwork()
         model.add_nodes_from(map(variable, range(len(self.parents))))
         for position, parents in enumerate(self.parents):
@@ -49,10 +54,7 @@ class Network:
                     table.reshape(-1, table.shape[-1]).T,
                     evidence=[variable(parent) for parent in parents] or None,
                     evidence_card=list(table.shape[:-1]) or None,
-                    state_names={
-                        variable(each): [state(number) for number in range(len(self.labels[each]))]
-                        for each in (position, *parents)
-                    },
+                    state_names={variable(each): list(names[each]) for each in (position, *parents)},
                 )
             )
         return model
@@ -88,7 +90,7 @@ def build_network(tokens: Tokens, parents: list[tuple[int, ...]], fillers: Seque
     families = np.array([(*each, position, position, position)[:3] for position, each in enumerate(parents)])
     side = max(map(len, states)) + 1
     tallies = np.sum(
-        spread(
+        parallel_map(
             lambda part: _tally(tokens.ids, part.start, part.stop, state_of, families, side),
             slices(len(tokens.ids), CORES),
         ),
@@ -112,7 +114,11 @@ def _treewidth(parents: list[tuple[int, ...]]) -> int:
 
 @kernel
 def _tally(ids: np.ndarray, low: int, high: int, state_of: np.ndarray, families: np.ndarray, side: int) -> np.ndarray:
-    """Count the windows of the segments that start from `low` to `high`."""
+    """Count the windows of the segments that start from `low` to `high`.
+
+    `state_of` has a row an id and a column a variable. `families` has three variables for each, and the result
+    a table over their states, each axis `side` long.
+    """
     n = len(families)
     tallies = np.zeros((n, side, side, side), np.int64)
     for start in range(max(low, 1), high):

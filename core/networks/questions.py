@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.corpus.tokens import BOUNDARY, UNKNOWN
-from core.errors import InputError
-from core.expressions.index import Index
-from core.networks.model import Network
-from core.networks.windows import commonest, find_windows
+from phraseweave.core.corpus.tokens import BOUNDARY, UNKNOWN
+from phraseweave.core.counting.index import Index
+from phraseweave.core.counting.occurrences import Occurrences
+from phraseweave.core.counting.windows import commonest, find_windows
+from phraseweave.core.errors import PhraseError
+from phraseweave.core.networks.model import Network
 
 
 @dataclass(frozen=True)
@@ -68,26 +69,26 @@ def encode_evidence(index: Index, typed: Mapping[int, str]) -> dict[int, int]:
     evidence = {position: index.tokens.best_id(word.strip()) for position, word in typed.items() if word.strip()}
     for position, word in evidence.items():
         if word == UNKNOWN:
-            raise InputError(
+            raise PhraseError(
                 f"“{typed[position].strip()}” is not a word of this corpus. Check its spelling and capitals."
             )
-    if evidence and not len(find_windows(index, evidence)):
-        raise InputError(
+    if evidence and not len(find_windows(index, evidence, list(evidence))):
+        raise PhraseError(
             "These words never stand at these positions together, so there is nothing to count. Free one of them."
         )
     return evidence
 
 
-def ask(index: Index, network: Network, evidence: Mapping[int, int], most: int = 8) -> list[Answer]:
-    """An answer for each free position. The evidence is attested, and among the network's states."""
-    windows = find_windows(index, evidence)
+def ask(windows: Occurrences, network: Network, evidence: Mapping[int, int], most: int = 8) -> list[Answer]:
+    """An answer for each free position. `windows` hold the evidence, which is among the network's states, and
+    have a slot for each position."""
     answers = []
     for position in sorted(set(range(len(network.states))) - set(evidence)):
-        counts, states, total = windows.counts_at(position), network.states[position], len(windows)
+        counts, states, total = windows.fillers(position), network.states[position], len(windows)
         inferred = network.infer(position, evidence)
         model = {} if inferred is None else dict(zip([*states, BOUNDARY], inferred.tolist(), strict=True))
         fillers = [
-            Filler(word, index.tokens.shown[word], int(counts[word]), counts[word] / total, model.get(word))
+            Filler(word, windows.tokens.shown[word], int(counts[word]), counts[word] / total, model.get(word))
             for word in commonest(counts, most)
         ]
         other = 1 - counts[states].sum() / total

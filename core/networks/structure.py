@@ -7,18 +7,20 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
-from core.corpus.tokens import BOUNDARY
-from core.expressions.index import Index
-from core.parallel import kernel, spread
+from phraseweave.core.corpus.tokens import BOUNDARY
+from phraseweave.core.counting.index import Index
+from phraseweave.core.runtime.kernels import kernel
+from phraseweave.core.runtime.threads import parallel_map
 
 NEARLY_AS_GOOD = 0.8  # one parent is preferred to two if it predicts this well in comparison
 FEW_CONTEXTS = 5
 SAMPLED_MEMBERS = 25
 MOST_PARENTS = 2
-DIRECTIONS = ("forward", "backward")
+Direction = Literal["forward", "backward"]
 
 
 @dataclass(frozen=True)
@@ -46,15 +48,15 @@ class Arrow:
     support: float = 1.0  # the share of the members that have it
 
     @property
-    def direction(self) -> str:
-        return DIRECTIONS[self.source > self.target]
+    def direction(self) -> Direction:
+        return "backward" if self.source > self.target else "forward"
 
     @property
     def tentative(self) -> bool:
         return self.contexts < FEW_CONTEXTS
 
 
-def learn_families(index: Index, phrase: Sequence[int], threshold: float) -> dict[str, list[Family]]:
+def learn_families(index: Index, phrase: Sequence[int], threshold: float) -> dict[Direction, list[Family]]:
     """Each position's parents among the earlier positions, and among the later ones."""
     n, count = len(phrase), _subset_counts(index, phrase)
 
@@ -116,7 +118,7 @@ def cluster_arrows(index: Index, members: np.ndarray, medoid: int, *, threshold:
     """The arrows that most of a sample of members have. Bigrams have their medoid's: that is the pattern."""
     others = np.random.default_rng(seed).permutation(np.delete(np.arange(len(members)), medoid))
     sample = members[[medoid, *others[: SAMPLED_MEMBERS - 1]]].tolist()
-    graphs = spread(lambda phrase: phrase_arrows(index, phrase, threshold), sample)
+    graphs = parallel_map(lambda phrase: phrase_arrows(index, phrase, threshold), sample)
     found: dict[tuple[int, int], list[Arrow]] = {}
     for graph in graphs:
         for arrow in graph:
@@ -131,7 +133,7 @@ def cluster_arrows(index: Index, members: np.ndarray, medoid: int, *, threshold:
     return sorted(arrows, key=lambda arrow: (arrow.target, arrow.source))
 
 
-def model_parents(arrows: Sequence[Arrow], length: int, direction: str = "") -> list[tuple[int, ...]]:
+def model_parents(arrows: Sequence[Arrow], length: int, direction: Direction | None = None) -> list[tuple[int, ...]]:
     """An acyclic choice of arrows. With no direction asked for, a bigram takes its better-predicted one."""
     if not direction:
         direction = (
@@ -152,8 +154,7 @@ def _subset_counts(index: Index, phrase: Sequence[int]) -> list[int]:
     masks, settled = np.arange(len(counts)), np.zeros(len(counts), bool)
     # Each subset is counted around its rarest word, so the commonest word's places are never visited.
     for anchor in rarest_first[:-1].tolist():
-        start = index.word_starts[words[anchor]]
-        tally = _tally_matches(index.tokens.ids, index.positions[start : start + sizes[anchor]], words, anchor)
+        tally = _tally_matches(index.tokens.ids, index.starts([phrase[anchor]]), words, anchor)
         for bit in range(len(words)):  # from exact matches to matches of at least these positions
             pairs = tally.reshape(-1, 2, 1 << bit)
             pairs[:, 0] += pairs[:, 1]
@@ -165,6 +166,7 @@ def _subset_counts(index: Index, phrase: Sequence[int]) -> list[int]:
 
 @kernel
 def _tally_matches(ids: np.ndarray, places: np.ndarray, words: np.ndarray, anchor: int) -> np.ndarray:
+    """By bit mask of the positions of `words`: around how many `places` of the anchor just those words match."""
     tally = np.zeros(1 << len(words), np.int64)
     for place in places:
         mask = 1 << anchor

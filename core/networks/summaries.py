@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.clusters.group import Group
-from core.networks.patterns import link_patterns, pattern_names, pattern_title
-from core.networks.structure import Arrow
+from phraseweave.core.clusters.group import Group
+from phraseweave.core.networks.patterns import link_patterns, pattern_names, pattern_title
+from phraseweave.core.networks.structure import Arrow
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -29,7 +29,7 @@ class ClusterSummary:
         return f"{self.title}: {', '.join(self.examples)}"
 
 
-def summarise_clusters(group: Group, threshold: float) -> list[ClusterSummary]:
+def summarise_clusters(group: Group, *, threshold: float) -> list[ClusterSummary]:
     links = link_patterns(group.features.forward, group.features.backward, threshold)
     labels, medoids = group.clusters.labels, group.clusters.medoids
     agrees = (links == links[medoids[labels - 1]]).all(axis=1)
@@ -71,7 +71,7 @@ def factorisation(parents: Sequence[Sequence[int]]) -> str:
     n = len(parents)
     backward = any(parent > position for position, each in enumerate(parents) for parent in each)
     factors = [
-        f"p({symbols([position])}{' | ' * bool(parents[position])}{symbols(parents[position])})"
+        f"p({symbols([position])}{' | ' if parents[position] else ''}{symbols(parents[position])})"
         for position in sorted(range(n), reverse=backward)
     ]
     exact = sum(map(len, parents)) == n * (n - 1) // 2
@@ -92,5 +92,6 @@ def sentences(arrows: Sequence[Arrow], names: Sequence[str], *, of_cluster: bool
             verb = "each help to predict" if len(family) > 1 else verb
             figures = f"typically {arrow.probability:.0%}, in {arrow.support:.0%} of members"
         sentence = f"{' and '.join(names[each.source] for each in family)} {verb} {names[target]} ({figures})."
-        found.append(sentence[0].upper() + sentence[1:] + " That rests on few cases." * arrow.tentative)
+        caution = " That rests on few cases." if arrow.tentative else ""
+        found.append(sentence[0].upper() + sentence[1:] + caution)
     return found or ["No word predicts another at this threshold."]

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.expressions.expressions import Expressions
-from core.networks.structure import MOST_PARENTS
-from core.networks.windows import commonest
+from phraseweave.core.counting.occurrences import Occurrences
+from phraseweave.core.counting.windows import commonest
+from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.networks.structure import MOST_PARENTS
 
 _MOST_OCCURRENCES = 20_000
 _TAG_NAMES = {
@@ -49,10 +50,10 @@ class TagNetwork:
 
 
 def describe_slots(members: Expressions, is_function: np.ndarray) -> list[Slot]:
-    tokens, slots = members.index.tokens, []
+    tokens, slots = members.tokens, []
     for position, words in enumerate(members.words().T):
         if len(tokens.tags):
-            counts = np.bincount(tokens.tags[members.position + position])
+            counts = np.bincount(tokens.tags[members.example + position])
             names = {tag: tokens.tag_names[tag] for tag in commonest(counts, 3)}
             classes = [(_TAG_NAMES.get(name, name), counts[tag] / len(words)) for tag, name in names.items()]
         else:
@@ -64,8 +65,16 @@ def describe_slots(members: Expressions, is_function: np.ndarray) -> list[Slot]:
     return slots
 
 
-def learn_tag_network(members: Expressions, *, seed: int) -> TagNetwork:
-    """BIC hill-climbing over the tags of the members' occurrences."""
+def sample_occurrences(members: Expressions, seed: int) -> Occurrences:
+    """Of expressions of one length, in text order."""
+    total = int(members.frequency.sum())
+    chosen = np.random.default_rng(seed).choice(total, min(total, _MOST_OCCURRENCES), replace=False)
+    _, starts = members.occurrence_sets().hits(chosen)
+    return Occurrences.of_spans(members.tokens, np.sort(starts), int(members.length[0]))
+
+
+def learn_tag_network(found: Occurrences) -> TagNetwork:
+    """BIC hill-climbing over the tags in each slot."""
     import pandas as pd
     from pgmpy.causal_discovery import ExpertKnowledge, HillClimbSearch
     from pgmpy.structure_score import BIC
@@ -77,12 +86,7 @@ def learn_tag_network(members: Expressions, *, seed: int) -> TagNetwork:
             trifle = sum(1e-6 * (abs(variable - parent) + variable / 13) for parent in parents)
             return super().local_score(variable, tuple(sorted(parents))) - trifle
 
-    index, length = members.index, int(members.length[0])
-    ends = np.cumsum(members.frequency)
-    chosen = np.random.default_rng(seed).choice(ends[-1], min(ends[-1], _MOST_OCCURRENCES), replace=False)
-    rows = np.searchsorted(ends, chosen, side="right")
-    starts = np.sort(index.positions[members.first[rows] + ends[rows] - 1 - chosen])
-    sequences = index.tokens.tags[starts[:, None] + np.arange(length)]
+    sequences, length = found.tokens.tags[found.positions], found.positions.shape[1]
 
     # Whole numbers as names: unlike strings, they hash alike in every process.
     data = pd.DataFrame(sequences).astype("category")
@@ -95,4 +99,4 @@ def learn_tag_network(members: Expressions, *, seed: int) -> TagNetwork:
     )
     graph = search.fit(data).causal_graph_
     parents = [tuple(sorted(map(int, graph.predecessors(position)))) for position in range(length)]
-    return TagNetwork(parents, sequences, index.tokens.tag_names)
+    return TagNetwork(parents, sequences, found.tokens.tag_names)

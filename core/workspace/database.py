@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from core.errors import InputError, SaveError
-from core.workspace.formats import STORE_FORMAT, upgrade_store
+from phraseweave.core.errors import InputError, SaveError
+from phraseweave.core.workspace.formats import STORE_FORMAT, upgrade_store
 
 _RESERVE_BYTES = 8_000_000
 

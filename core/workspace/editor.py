@@ -8,18 +8,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from core.analysis import Analysis
-from core.corpus.rules import RULES, Rules
-from core.errors import InputError, SaveError
-from core.settings import Settings, describe_settings
-from core.workspace import uploads
-from core.workspace.cluster_names import new_name, place_names
-from core.workspace.parts import Parts
-from core.workspace.records import ACCEPTED, REJECTED, SERVED, UPLOAD, Decision, Project, Step
-from core.workspace.review import Review
-from core.workspace.rulings import Ruling, as_written, gather, identity
-from core.workspace.store import DELETED
-from core.workspace.workspace import OFFER, Workspace
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.rules import RULES, Rules
+from phraseweave.core.errors import InputError, SaveError
+from phraseweave.core.settings import Settings, describe_settings
+from phraseweave.core.workspace import uploads
+from phraseweave.core.workspace.cluster_names import new_name, place_names
+from phraseweave.core.workspace.parts import Parts
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED, SERVED, UPLOAD, Decision, Project, Step, Verdict
+from phraseweave.core.workspace.review import Review
+from phraseweave.core.workspace.rulings import Ruling, as_written, gather, identity
+from phraseweave.core.workspace.store import DELETED
+from phraseweave.core.workspace.workspace import OFFER, Workspace
 
 _VERBS = {ACCEPTED: "accept", REJECTED: "reject", "": "clear the decision on", None: "change the note on"}
 
@@ -74,9 +75,9 @@ class Editor:
             before = parts.settings()
             after = before.change(values)
             if "glossary" in values:  # terms that another tab has added were not seen, so they were not removed
-                seen = {*self.project.settings.filtering.glossary, *after.filtering.glossary}
-                unseen = [term for term in before.filtering.glossary if term not in seen]
-                after = after.change({"glossary": [*after.filtering.glossary, *unseen]})
+                seen = {*self.project.settings.glossary, *after.glossary}
+                unseen = [term for term in before.glossary if term not in seen]
+                after = after.change({"glossary": [*after.glossary, *unseen]})
             if "function_words" in after.differences(before).keys() & before.differences(self.project.settings):
                 raise InputError("The function words have just been changed in another tab. Please edit them again.")
             if after != before:
@@ -84,7 +85,7 @@ class Editor:
                 parts.record(f"set {describe_settings(after.differences(before))}")
 
     def decide(
-        self, phrases: Sequence[str], *, verdict: str | None = None, note: str | None = None, overwrite: bool = True
+        self, phrases: Sequence[str], *, verdict: Verdict | None = None, note: str | None = None, overwrite: bool = True
     ) -> None:
         """What is not given stays as it is. So do earlier verdicts and notes, unless `overwrite`."""
 
@@ -92,7 +93,7 @@ class Editor:
             if not overwrite and (ruling.note if verdict is None else ruling.verdict):
                 return []
             new = {"verdict": verdict, "note": note if overwrite or not ruling.note else None}
-            given = {name: value for name, value in new.items() if value is not None}
+            given: dict[str, Any] = {name: value for name, value in new.items() if value is not None}
             return [replace(each, **given) for each in ruling.spellings(phrase)]
 
         self._rule_on(phrases, decided, _VERBS[verdict])
@@ -102,7 +103,7 @@ class Editor:
         self._rule_on([phrase], lambda ruling, saved_as: ruling.annotated(saved_as, note, seen), _VERBS[None])
 
     def _rule_on(self, phrases: Sequence[str], rule: Callable[[Ruling, str], list[Decision]], verb: str) -> None:
-        index, corpus = self.analysis.index(), self.analysis.corpus()
+        index, corpus = self.analysis.get(stages.INDEX), self.analysis.get(stages.CORPUS)
         wanted = {identity(index, each): (each, as_written(corpus, index, each)) for each in phrases}
         with self._edit() as parts:
             rulings, changed = gather(index, parts.decisions()), []
@@ -114,7 +115,7 @@ class Editor:
             parts.record(f"{verb} {_some(changed, 'expressions')}")
 
     def add_phrase(self, typed: str) -> None:
-        if not self.analysis.index().count(self.analysis.index().encode(typed)):
+        if not self.analysis.get(stages.INDEX).count(self.analysis.get(stages.INDEX).encode(typed)):
             raise InputError(f"“{typed}” does not occur in this corpus, so it cannot be added.")
         self.decide([self.review().spelling(typed)], verdict=ACCEPTED)
 
@@ -123,7 +124,7 @@ class Editor:
         theirs = Editor(self.workspace, other).decisions()
         with self._edit() as parts:
             own, changed = {each.phrase: each for each in parts.decisions()}, []
-            key = str.casefold if parts.settings().units.case == "fold" else str
+            key = str.casefold if parts.settings().case == "fold" else str
             judged = {key(each.phrase) for each in own.values() if each.verdict}
             for each in theirs:
                 before = own.get(each.phrase, Decision(each.phrase))
@@ -217,10 +218,10 @@ class Editor:
 
 def _without_rules(settings: Settings, files: set[str], gone: set[str], replaced: list[str], corpus: str) -> Settings:
     """A file's rules go with it. Its successor may be in another encoding, but is likely to be laid out alike."""
-    rules = Rules(settings.reading, files, corpus)
+    rules = Rules.of(settings, files, corpus)
     changes = {name: rules.without(name, {*gone, *replaced} if name == "encoding" else gone) for name in RULES}
     stale = {f"file={name}" for name in gone}
-    return settings.change(changes | {"where": [each for each in settings.subcorpus.where if each not in stale]})
+    return settings.change(changes | {"where": [each for each in settings.where if each not in stale]})
 
 
 def _some(names: Sequence[str], plural: str) -> str:

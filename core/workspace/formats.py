@@ -15,7 +15,7 @@ import json
 import sqlite3
 from collections import Counter
 
-from core.workspace.pieces import write_pieces
+from phraseweave.core.workspace.pieces import write_pieces
 
 STORE_FORMAT = 2
 _FORMAT_1_SAMPLE = 200

@@ -12,15 +12,15 @@ from pathlib import Path
 import platformdirs
 import pyarrow as pa
 
-from core.cache import MemoryCache
-from core.corpus.samples import catalog, sample_source
-from core.corpus.sources import RawFile, Source, raw_files
-from core.disk_cache import DiskCache
-from core.errors import InputError
-from core.limits import MB, limit
-from core.workspace.records import SAMPLE, SERVED, Project
-from core.workspace.served import ServedCorpus
-from core.workspace.store import Store
+from phraseweave.core.corpus.samples import catalog, sample_source
+from phraseweave.core.corpus.sources import RawFile, Source, raw_files
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.disk_cache import DiskCache
+from phraseweave.core.runtime.limits import MB, limit
+from phraseweave.core.runtime.memory_cache import MemoryCache
+from phraseweave.core.workspace.records import SAMPLE, SERVED, CorpusKind, Project
+from phraseweave.core.workspace.served import ServedCorpus
+from phraseweave.core.workspace.store import Store
 
 OWNER = "owner"
 _UPLOADED = "upload-"  # starts an upload's fingerprint, so that the caches can tell which to check
@@ -31,7 +31,7 @@ class Offer:
     """A corpus that every visitor may open."""
 
     title: str
-    kind: str
+    kind: CorpusKind
     origin: str
 
 
@@ -73,7 +73,7 @@ class Library:
             None,
         )
 
-    def source(self, kind: str, origin: str, name: str = "") -> Source:
+    def source(self, kind: CorpusKind, origin: str, name: str = "") -> Source:
         """`name` is what to call an upload."""
         if kind == SAMPLE:
             return sample_source(origin)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
-from core.settings import DEFAULTS, OPTIONS, PRESETS, Settings, preset_of
+from phraseweave.core.settings import DEFAULTS, HOW_TO_READ, OPTIONS, PRESETS, Settings, preset_of, preset_values
 
 # These describe one corpus, and can name its files. They travel only with that corpus.
-_OF_THE_CORPUS = {*vars(Settings().reading), *vars(Settings().tagging), *vars(Settings().subcorpus), "unit"}
+_OF_THE_CORPUS = {*HOW_TO_READ, "where", "unit"}
 _WORD_LISTS = {"glossary", "function_words"}
 
 
@@ -29,4 +29,4 @@ def link_changes(query: Mapping[str, list[str]]) -> dict[str, Any]:
         return {}
     kept = _WORD_LISTS | (set() if "corpus" in query else _OF_THE_CORPUS)
     defaults = {name: value for name, value in DEFAULTS.items() if name not in kept}
-    return defaults | PRESETS.get(query.get("preset", [""])[0], {}) | given
+    return defaults | preset_values(query.get("preset", ["phrases"])[0]) | given

@@ -2,31 +2,39 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.corpus.spelling import counted
-from core.workspace.records import ACCEPTED, REJECTED
-from core.workspace.review import Review
+from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED
+from phraseweave.core.workspace.review import Review
 
-STATUSES = {"all": "Whole list", "undecided": "Undecided", ACCEPTED: "Accepted", REJECTED: "Rejected"}
+Status = Literal["all", "undecided", "accepted", "rejected"]
+Sort = Literal["expression", "frequency", "documents", "glue", "score", "learned", "random"]
+STATUSES: dict[Status, str] = {
+    "all": "Whole list",
+    "undecided": "Undecided",
+    ACCEPTED: "Accepted",
+    REJECTED: "Rejected",
+}
 
 
 @dataclass(frozen=True)
 class Listing:
     search: str = ""
     length: int | None = None
-    status: str = "all"
-    sort: str = "score"  # a column, or "learned" or "random"
+    status: Status = "all"
+    sort: Sort = "score"
     descending: bool = True
 
     def describe(self) -> str:
         parts = [
-            f"containing “{self.search}”" * bool(self.search),
-            f"of {self.length} words" * bool(self.length),
-            self.status * (self.status != "all"),
+            f"containing “{self.search}”" if self.search else "",
+            f"of {self.length} words" if self.length else "",
+            "" if self.status == "all" else self.status,
         ]
         return ", ".join(filter(None, parts)) or "no filter"
 

@@ -4,11 +4,11 @@ import json
 import sqlite3
 from collections.abc import Mapping
 
-from core.corpus.sources import fingerprint
-from core.errors import InputError
-from core.settings import Settings
-from core.workspace.pieces import read_pieces, write_pieces
-from core.workspace.records import ClusterName, Decision, Step
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.fingerprint import fingerprint
+from phraseweave.core.settings import Settings
+from phraseweave.core.workspace.pieces import read_pieces, write_pieces
+from phraseweave.core.workspace.records import ClusterName, Decision, Step
 
 MOST_STEPS = 500
 Stored = tuple[str | None, int]  # a part's value, or None where there is no such part, and its place in order

@@ -7,12 +7,13 @@ import zlib
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from core.corpus.sources import read_member
-from core.errors import InputError
-from core.limits import MB, enforce
-from core.settings import Settings
-from core.workspace.formats import format_1_size
-from core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision
+from phraseweave.core.corpus.samples import catalog, sample_source
+from phraseweave.core.corpus.sources import Source, from_bytes, read_member
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.limits import MB, enforce
+from phraseweave.core.settings import Settings
+from phraseweave.core.workspace.formats import format_1_size
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision
 
 FORMAT = 2
 SUFFIX = ".phraseweave"
@@ -27,6 +28,9 @@ class Portable:
     settings: Settings
     decisions: list[Decision]
     names: list[ClusterName]
+
+    def source(self) -> Source:
+        return sample_source(self.sample) if self.sample else from_bytes(self.name, self.files)
 
 
 def write_project(project: Portable) -> bytes:
@@ -60,6 +64,8 @@ def read_project(data: bytes, name: str) -> Portable:
         ]
         if any(each.verdict not in (ACCEPTED, REJECTED, "") for each in decisions):
             raise ValueError("unknown verdict")
+        if manifest["sample"] and manifest["sample"] not in catalog():
+            raise InputError(f"{name} needs the sample “{manifest['sample']}”, which this Phraseweave does not have.")
         return Portable(
             str(manifest["name"]),
             str(manifest["sample"]),

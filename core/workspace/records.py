@@ -1,11 +1,17 @@
 """What a project holds."""
 
 from dataclasses import dataclass
+from typing import Final, Literal
 
-from core.settings import Settings
+from phraseweave.core.settings import Settings
 
-ACCEPTED, REJECTED = "accepted", "rejected"
-UPLOAD, SAMPLE, SERVED = "upload", "sample", "served"
+Verdict = Literal["accepted", "rejected", ""]
+ACCEPTED: Final = "accepted"
+REJECTED: Final = "rejected"
+CorpusKind = Literal["upload", "sample", "served"]
+UPLOAD: Final = "upload"
+SAMPLE: Final = "sample"
+SERVED: Final = "served"
 
 
 @dataclass(frozen=True)
@@ -14,7 +20,7 @@ class Project:
     workspace: str
     name: str
     number: int  # tells it from the workspace's others of that name, and stays when they come and go
-    kind: str  # UPLOAD, SAMPLE or SERVED
+    kind: CorpusKind
     origin: str  # an upload's fingerprint, a sample's name or a served path
     size: int  # bytes uploaded
     settings: Settings
@@ -31,7 +37,7 @@ class Decision:
     """It belongs to the phrase, so it outlives any settings."""
 
     phrase: str
-    verdict: str = ""  # ACCEPTED, REJECTED or none
+    verdict: Verdict = ""
     note: str = ""
 
 

@@ -12,11 +12,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.analysis import Analysis
-from core.expressions.feedback import rerank
-from core.workspace.cluster_names import place_names
-from core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision
-from core.workspace.rulings import Ruling, gather, identity
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.counting.occurrences import Occurrences
+from phraseweave.core.ranking.feedback import rerank
+from phraseweave.core.workspace.cluster_names import place_names
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision, Verdict
+from phraseweave.core.workspace.rulings import Ruling, gather, identity
 
 _Z = 1.959964  # for a 95% interval
 
@@ -38,16 +40,18 @@ class Review:
     @property
     def extracted(self) -> int:
         """How many rows the settings give. The phrases that they leave out have the later ones."""
-        return len(self.analysis.expressions())
+        return len(self.analysis.get(stages.EXPRESSIONS))
 
     @cached_property
     def _by_identity(self) -> dict[Hashable, Ruling]:
-        return gather(self.analysis.index(), self.decisions)
+        return gather(self.analysis.get(stages.INDEX), self.decisions)
 
     @cached_property
     def _row_by_identity(self) -> dict[Hashable, int]:
         keys = list(self._by_identity)
-        rows = self.analysis.expressions().rows_of_ids([key if isinstance(key, tuple) else () for key in keys])
+        rows = self.analysis.get(stages.EXPRESSIONS).rows_of_ids(
+            [key if isinstance(key, tuple) else () for key in keys]
+        )
         left_out = sorted(np.flatnonzero(rows < 0), key=lambda place: self._by_identity[keys[place]].phrase)
         rows[left_out] = self.extracted + np.arange(len(left_out))
         return dict(zip(keys, rows.tolist(), strict=True))
@@ -66,32 +70,32 @@ class Review:
     def conflicts(self) -> list[Ruling]:
         return [each for each in self.rulings.values() if each.conflict]
 
-    def rows(self, verdict: str) -> np.ndarray:
+    def rows(self, verdict: Verdict) -> np.ndarray:
         return np.array([row for row, each in self.rulings.items() if each.verdict == verdict], int)
 
     def row_of(self, phrase: str) -> int:
         """Or -1."""
-        row = self._row_by_identity.get(identity(self.analysis.index(), phrase))
-        return int(self.analysis.expressions().rows_of([phrase])[0]) if row is None else row
+        row = self._row_by_identity.get(identity(self.analysis.get(stages.INDEX), phrase))
+        return int(self.analysis.get(stages.EXPRESSIONS).rows_of([phrase])[0]) if row is None else row
 
     def ruling_on(self, phrase: str) -> Ruling:
-        return self._by_identity.get(identity(self.analysis.index(), phrase), Ruling())
+        return self._by_identity.get(identity(self.analysis.get(stages.INDEX), phrase), Ruling())
 
     def spelling(self, typed: str) -> str:
         """What to save a decision on a typed phrase under: the corpus's own spelling of it."""
-        index = self.analysis.index()
+        index = self.analysis.get(stages.INDEX)
         ids, tokens = index.encode(typed), index.tokens
         if (row := self.row_of(typed)) >= 0:
             return self.table([row])["expression"][0].as_py()
-        if tokens.lemmas or not len(found := index.occurrences(ids)[:10_000]):
+        if tokens.lemmas or not len(found := index.occurrences(ids).take(slice(10_000))):
             return tokens.join(tokens.split(typed))
-        return Counter(tokens.texts(found, np.full(len(found), len(ids))).to_pylist()).most_common(1)[0][0]
+        return Counter(tokens.texts(tokens.spelled[found.positions]).to_pylist()).most_common(1)[0][0]
 
     @cached_property
     def figures(self) -> pa.Table:
-        """Every row's text and counts. The later rows have no glue or score, and `position` 0 if they do not occur."""
-        expressions, index = self.analysis.expressions(), self.analysis.index()
-        columns = ("length", "frequency", "documents", "dispersion", "score", "glue", "local_maximum", "position")
+        """Every row's text and counts. The later rows have no glue or score, and `example` 0 if they do not occur."""
+        expressions, index = self.analysis.get(stages.EXPRESSIONS), self.analysis.get(stages.INDEX)
+        columns = ("length", "frequency", "documents", "dispersion", "score", "glue", "local_maximum", "example")
         own = pa.table({"expression": self._texts()} | {name: getattr(expressions, name) for name in columns})
         later = []
         for ruling in self.left_out:
@@ -102,15 +106,20 @@ class Review:
                     "expression": ruling.phrase,
                     "length": min(len(ids), 255),
                     "frequency": len(found),
-                    "documents": len(np.unique(index.tokens.document_of(found))),
-                    "position": int(found.min()) if len(found) else 0,
+                    "documents": len(np.unique(found.documents())),
+                    "example": int(found.firsts.min()) if len(found) else 0,
                 }
             )
         return pa.concat_tables([own, pa.Table.from_pylist(later, own.schema)]) if later else own
 
+    def examples(self, rows: np.ndarray) -> Occurrences:
+        """One occurrence of each of these rows, which all have one."""
+        starts, lengths = (self.figures[name].take(rows).to_numpy() for name in ("example", "length"))
+        return Occurrences(self.analysis.get(stages.TOKENS), np.c_[starts, starts + lengths - 1])
+
     def _texts(self) -> pa.Array:
         """The commonest spellings, but never a rejected one in place of one that was accepted."""
-        texts = self.analysis.expressions().texts
+        texts = self.analysis.get(stages.EXPRESSIONS).texts
         disputed = [row for row, each in sorted(self.rulings.items()) if row < len(texts) and each.conflict]
         if not disputed:
             return texts
@@ -132,15 +141,15 @@ class Review:
     @cached_property
     def learned_order(self) -> np.ndarray:
         """The extracted rows, best first in the light of the verdicts so far."""
-        expressions = self.analysis.expressions()
+        expressions = self.analysis.get(stages.EXPRESSIONS)
         judged = {row: each.verdict for row, each in self.rulings.items() if each.verdict and row < len(expressions)}
         accepted = np.array([verdict == ACCEPTED for verdict in judged.values()], float)
-        points = rerank(expressions, np.array(list(judged), int), accepted, self.analysis.lexicon().is_function)
+        points = rerank(expressions, np.array(list(judged), int), accepted, self.analysis.get(stages.LEXICON))
         return np.argsort(-(expressions.score + points), kind="stable")
 
     def random_order(self) -> np.ndarray:
-        expressions = self.analysis.expressions()
-        return np.random.default_rng(self.analysis.settings.clustering.seed).permutation(np.argsort(expressions.keys))
+        expressions = self.analysis.get(stages.EXPRESSIONS)
+        return np.random.default_rng(self.analysis.settings.seed).permutation(np.argsort(expressions.alphabetical))
 
     def precision(self) -> Precision | None:
         """Wilson's interval, from the random order as far as it has been reviewed without a gap.

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 
-from core.corpus.corpus import Corpus
-from core.corpus.tokens import UNKNOWN
-from core.expressions.index import Index
-from core.workspace.records import ACCEPTED, REJECTED, Decision
+from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.tokens import UNKNOWN
+from phraseweave.core.counting import concordance
+from phraseweave.core.counting.index import Index
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision, Verdict
 
 _BETWEEN_NOTES = " | "
 _FORMS_SAMPLED = 50
@@ -19,13 +20,15 @@ class Ruling:
 
     decisions: tuple[Decision, ...] = ()  # the latest comes last
 
-    def spelled(self, verdict: str) -> list[str]:
+    def spelled(self, verdict: Verdict) -> list[str]:
         return [each.phrase for each in self.decisions if each.verdict == verdict]
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
         """An acceptance is never lost to a merge."""
-        return next((verdict for verdict in (ACCEPTED, REJECTED) if self.spelled(verdict)), "")
+        if self.spelled(ACCEPTED):
+            return ACCEPTED
+        return REJECTED if self.spelled(REJECTED) else ""
 
     @property
     def phrase(self) -> str:
@@ -67,10 +70,9 @@ def as_written(corpus: Corpus, index: Index, phrase: str) -> str:
     tokens, ids = index.tokens, index.encode(phrase)
     if not tokens.lemmas:
         return phrase
-    places = index.occurrences(ids)
-    sample = places[:: 1 + len(places) // _FORMS_SAMPLED]
-    spans = zip(tokens.starts[sample].tolist(), tokens.ends[sample + len(ids) - 1].tolist(), strict=True)
-    forms = Counter(" ".join(corpus.excerpt(*span).split()) for span in spans)
+    found = index.occurrences(ids)
+    sample = found.take(slice(None, None, 1 + len(found) // _FORMS_SAMPLED))
+    forms = Counter(line.keyword for line in concordance.lines(corpus, sample))
     return next((each for each, _ in forms.most_common() if index.encode(each) == ids), phrase)
 
 

@@ -4,8 +4,9 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from core.corpus.folders import from_paths
-from core.corpus.sources import Source, fingerprint
+from phraseweave.core.corpus.folders import from_paths
+from phraseweave.core.corpus.sources import Source
+from phraseweave.core.runtime.fingerprint import fingerprint
 
 RELIST_SECONDS = 10.0
 

@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from core.errors import InputError, SaveError
-from core.settings import Settings
-from core.workspace.database import Database
-from core.workspace.parts import Parts, settings_from
-from core.workspace.pieces import delete_pieces, unused_pieces
-from core.workspace.records import UPLOAD, ClusterName, Decision, Project, numbered
+from phraseweave.core.errors import InputError, SaveError
+from phraseweave.core.settings import Settings
+from phraseweave.core.workspace.database import Database
+from phraseweave.core.workspace.parts import Parts, settings_from
+from phraseweave.core.workspace.pieces import delete_pieces, unused_pieces
+from phraseweave.core.workspace.records import UPLOAD, ClusterName, CorpusKind, Decision, Project, numbered
 
 DELETED = "This project has been deleted."
 _PROJECTS = """SELECT id, workspace, name, number, projects.kind, corpus.value, settings.value, opened, revision
@@ -55,7 +55,7 @@ class Store:
                 self._delete_unused_pieces()
 
     def create(
-        self, workspace: str, name: str, kind: str, corpus: str | Mapping[str, bytes], settings: Settings,
+        self, workspace: str, name: str, kind: CorpusKind, corpus: str | Mapping[str, bytes], settings: Settings,
         decisions: Sequence[Decision] = (), names: Sequence[ClusterName] = (),
     ) -> Project:  # fmt: skip
         """`corpus` is its origin, or an upload's files."""

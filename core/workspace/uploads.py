@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import PurePosixPath
 
-from core.corpus.folders import RESULTS_LIST, parse_results_list
-from core.corpus.sources import is_clutter, raw_files, shared_folders, unpack
-from core.errors import InputError, LimitError
-from core.limits import MB, require_memory
-from core.workspace.records import numbered
+from phraseweave.core.corpus.folders import RESULTS_LIST, parse_results_list
+from phraseweave.core.corpus.sources import is_clutter, raw_files, shared_folders, unpack
+from phraseweave.core.errors import InputError, LimitError
+from phraseweave.core.runtime.limits import MB, require_memory
+from phraseweave.core.workspace.records import numbered
 
 
 @dataclass(frozen=True)

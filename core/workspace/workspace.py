@@ -6,17 +6,16 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from core.analysis import Analysis
-from core.corpus.folders import could_not_open
-from core.corpus.samples import catalog
-from core.corpus.sources import Source, raw_files, unpack
-from core.errors import InputError, MissingCorpusError, SaveError
-from core.limits import MB, enforce
-from core.settings import Settings
-from core.workspace.library import OWNER, Library
-from core.workspace.project_file import Portable, read_project, write_project
-from core.workspace.records import SAMPLE, SERVED, UPLOAD, ClusterName, Decision, Project
-from core.workspace.store import Store
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.folders import could_not_open
+from phraseweave.core.corpus.sources import Source, raw_files, unpack
+from phraseweave.core.errors import InputError, MissingCorpusError, SaveError
+from phraseweave.core.runtime.limits import MB, enforce
+from phraseweave.core.settings import Settings
+from phraseweave.core.workspace.library import OWNER, Library
+from phraseweave.core.workspace.project_file import Portable, read_project, write_project
+from phraseweave.core.workspace.records import SAMPLE, SERVED, UPLOAD, ClusterName, Decision, Project
+from phraseweave.core.workspace.store import Store
 
 OFFER = "offer:"  # starts the id of a corpus on offer that is no stored project yet
 
@@ -137,8 +136,6 @@ class Workspace:
         found = read_project(data, file_name)
         if not found.sample:
             return self.upload(found.name, found.files, found.settings, found.decisions, found.names)
-        if found.sample not in catalog():
-            raise InputError(f"{file_name} needs the sample “{found.sample}”, which this Phraseweave does not have.")
         return self.store.create(
             self.id, found.name, SAMPLE, found.sample, found.settings, found.decisions, found.names
         )

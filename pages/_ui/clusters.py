@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.expressions.explanation import figure
-from core.expressions.expressions import Expressions
-from core.glossary import GLOSSARY
-from pages._ui.components import Column, page_of, table
-from pages._ui.visit import Visit
+from phraseweave.core import stages
+from phraseweave.core.display.definitions import DEFINITIONS
+from phraseweave.core.expressions.contest import figure
+from phraseweave.core.expressions.table import Expressions
+from phraseweave.pages._ui.components import Column, page_of, table
+from phraseweave.pages._ui.visit import Visit
 
 
 def cluster_names(visit: Visit, length: int) -> dict[int, str]:
     """By number: the user's name for it, or else its pattern and typical members."""
-    summaries = visit.wait(("clusters", length), lambda: visit.analysis.summaries(length))
+    summaries = visit.get(stages.SUMMARIES, length=length)
     own = visit.shown_review().cluster_names
     return {each.number: own.get((length, each.number), each.name) for each in summaries}
 
@@ -27,12 +28,12 @@ def show_expressions(
     selected: str | None = None,
 ) -> None:
     above = st.container()
-    shown = found.take(page_of(key, len(found), found.keys[:1].tobytes(), rows))
+    shown = found.take(page_of(key, len(found), found.spelled[:1].tobytes(), rows))
     texts = shown.texts.to_pylist()
     columns = [
         Column("Expression", "wrap"),
         Column("Frequency", "number"),
-        Column("Glue", "number", help=GLOSSARY["glue"]),
+        Column("Glue", "number", help=DEFINITIONS["glue"]),
     ]
     with above:
         cells = [

@@ -10,13 +10,13 @@ from typing import Any
 
 import streamlit as st
 
-from core import progress
-from core.errors import InputError
-from core.export.graph_html import vis_data
-from core.networks.drawing import Drawing
-from pages._ui import server
-from pages._ui.tab import current_tab, guarded
-from pages._ui.visit import current_visit
+from phraseweave.core.display.drawing import Drawing
+from phraseweave.core.errors import InputError
+from phraseweave.core.export.graph_html import vis_data
+from phraseweave.core.runtime import progress
+from phraseweave.pages._ui import server
+from phraseweave.pages._ui.tab import current_tab, guarded
+from phraseweave.pages._ui.visit import current_visit
 
 _HERE = Path(__file__).parent
 PAGE_ROWS = 50

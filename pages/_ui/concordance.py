@@ -2,21 +2,22 @@
 
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from core.analysis import Analysis
-from core.export.csv_files import to_csv
-from core.expressions import concordance
-from pages._ui import text
-from pages._ui.components import Column, download, page_of, table
-from pages._ui.controls import buttons, remembered
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.counting import concordance
+from phraseweave.core.counting.occurrences import Occurrences
+from phraseweave.core.export.csv_files import to_csv
+from phraseweave.pages._ui import text
+from phraseweave.pages._ui.components import Column, download, page_of, table
+from phraseweave.pages._ui.controls import buttons, remembered
 
 _LINES = 15
 
 
-def show_concordance(analysis: Analysis, positions: np.ndarray, length: int, key: str) -> None:
-    corpus, tokens = analysis.corpus(), analysis.tokens()
+def show_concordance(analysis: Analysis, occurrences: Occurrences, key: str) -> None:
+    corpus, tokens = analysis.get(stages.CORPUS), analysis.get(stages.TOKENS)
     with st.container(horizontal=True, vertical_alignment="center"):
         order = remembered(buttons, "Sort the lines", f"{key}-order", concordance.ORDERS, label_visibility="collapsed")
         near = st.text_input(
@@ -27,12 +28,12 @@ def show_concordance(analysis: Analysis, positions: np.ndarray, length: int, key
             live=True,
             label_visibility="collapsed",
         )
-        found = concordance.arrange(tokens, positions, length, order=order, near=near)
-        label = f"Download {text.count(len(found), 'line')}{' (filtered)' * bool(near)}"
+        found = concordance.arrange(occurrences, order=order, near=near)
+        label = f"Download {text.count(len(found), 'line')}{' (filtered)' if near else ''}"
         download(
             label,
             "concordance.csv",
-            lambda: to_csv(concordance.table(corpus, tokens, found, length)),
+            lambda: to_csv(concordance.table(corpus, found)),
             large=True,
             key=f"{key}-download",
         )
@@ -41,9 +42,9 @@ def show_concordance(analysis: Analysis, positions: np.ndarray, length: int, key
         return
     above, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with below:
-        page = page_of(key, len(found), (int(found[0]), length, order, near), _LINES)
+        page = page_of(key, len(found), (found.positions[0].tobytes(), order, near), _LINES)
         text.aside("Click a line to widen it to its paragraph.")
-    lines = concordance.lines(corpus, tokens, found[page], length)
+    lines = concordance.lines(corpus, found.take(page))
     ids, widened = [line.position for line in lines], st.session_state.get(f"{key}-widened")
     width = min(
         40,
@@ -69,7 +70,7 @@ def show_concordance(analysis: Analysis, positions: np.ndarray, length: int, key
             on_select=partial(st.session_state.__setitem__, f"{key}-widened"),
         )
         if widened in ids:
-            line = concordance.paragraph(corpus, tokens, widened, length)
+            (line,) = concordance.paragraphs(corpus, found.take(page).take([ids.index(widened)]))
             with st.container(border=True):
                 text.marked(line.left, line.keyword, line.right)
                 text.aside(line.document)

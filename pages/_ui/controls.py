@@ -6,19 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from core.corpus.corpus import Corpus, is_numeric
-from core.corpus.subcorpus import split_condition
-from core.corpus.word_lists import LIST_PARSERS, list_text
-from core.glossary import NO_EXPRESSIONS
-from core.settings import OPTIONS, PRESETS, preset_of
-from core.workspace.listing import STATUSES, Listing
-from pages._ui import text
-from pages._ui.tab import guarded
-from pages._ui.uploads import Sent, uploader
-from pages._ui.visit import Visit
+from phraseweave.core import stages
+from phraseweave.core.corpus.word_lists import LIST_PARSERS, list_text
+from phraseweave.core.display.definitions import NO_EXPRESSIONS
+from phraseweave.core.settings import OPTIONS, PRESETS, preset_of
+from phraseweave.core.workspace.listing import STATUSES, Listing
+from phraseweave.pages._ui import text
+from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.uploads import Sent, uploader
+from phraseweave.pages._ui.visit import Visit
 
 _FREQUENCIES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
-_MOST_VALUES = 2000  # a field with more is an identifier, not a way to group documents
 buttons = partial(st.segmented_control, required=True)
 
 
@@ -78,7 +76,7 @@ def preset(visit: Visit) -> None:
 def length_choice(visit: Visit) -> int:
     """The length whose clusters are shown. It is kept in the address, so a reload keeps it."""
     visit.expressions()
-    lengths = visit.analysis.lengths()
+    lengths = visit.analysis.get(stages.LENGTHS)
     if not lengths:
         text.notice(NO_EXPRESSIONS)
         st.stop()
@@ -110,7 +108,7 @@ def listing_controls(visit: Visit, key: str, hint: str) -> Listing:
             label_visibility="collapsed",
             on_change=lambda: st.session_state.pop(visit.key("phrase"), None),
         )
-        lengths = {0: "Any length"} | {each: f"{each} words" for each in visit.analysis.lengths()}
+        lengths = {0: "Any length"} | {each: f"{each} words" for each in visit.analysis.get(stages.LENGTHS)}
         length = remembered(st.selectbox, "Length", f"{key}-length", lengths, label_visibility="collapsed", width=135)
         status = remembered(
             st.selectbox, "Decision", f"{key}-status", STATUSES, label_visibility="collapsed", width=150
@@ -136,66 +134,3 @@ def word_list(visit: Visit, name: str, words: list[str], hint: str) -> None:
         help=f"{option.help} {hint}",
     )
     uploader(f"{option.label} from a file", f"upload-{name}", load, max_upload_size=5)
-
-
-def subcorpus(
-    corpus: Corpus, conditions: tuple[str, ...], key: str, on_change: Callable[[tuple[str, ...]], object]
-) -> None:
-    """Pick a field, then its values. Conditions on other fields stay."""
-    fields = {
-        name: values
-        for name, values in corpus.fields.items()
-        if len(values) > 1 and (len(values) <= _MOST_VALUES or is_numeric(values))
-    }
-    if fields:
-        _choose_values(fields, {each: split_condition(each, corpus.fields) for each in conditions}, key, on_change)
-    else:
-        text.aside("These documents have no fields to choose by. Subfolders and table columns would become fields.")
-    if conditions:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            text.aside(f"Only where {', '.join(conditions)}")
-            st.button("Use all documents", key=f"{key}-all", on_click=guarded(on_change), args=((),), type="tertiary")
-
-
-def _choose_values(
-    fields: dict[str, list[str]],
-    parsed: dict[str, tuple[str, str]],
-    key: str,
-    on_change: Callable[[tuple[str, ...]], object],
-) -> None:
-    """`parsed` has each condition's field and value."""
-    first, second = st.columns([1, 2])
-    with first:
-        field = remembered(st.selectbox, "Choose by", f"{key}-field", {name: name.replace("_", " ") for name in fields})
-    values = fields[field]
-    own = [value for name, value in parsed.values() if name == field]
-    others = tuple(each for each, (name, _) in parsed.items() if name != field)
-
-    def keep(chosen: list[str]) -> None:
-        on_change(others + tuple(f"{field}={value}" for value in chosen))
-
-    with second:
-        if is_numeric(values) and len(values) > 12:
-            whole = (float(values[0]), float(values[-1]))
-            low, _, high = (
-                own[0].partition("..") if own and is_numeric(filter(None, own[0].split(".."))) else ("", "", "")
-            )
-            span = [float(low or whole[0]), float(high or whole[1])]
-            for end, (column, label) in enumerate(zip(st.columns(2), ("From", "To"), strict=True)):
-
-                def move(value: float, end: int = end) -> None:
-                    moved = (value, span[1]) if end == 0 else (span[0], value)
-                    keep([] if moved == whole else [f"{moved[0]:.15g}..{moved[1]:.15g}"])
-
-                with column:
-                    controlled(st.number_input, label, f"{key}-{label}", span[end], move, step=1.0, format="%g")
-        else:
-            controlled(
-                st.multiselect,
-                "Values",
-                f"{key}-values",
-                [each for each in own if each in values],
-                keep,
-                options=values,
-                placeholder="All",
-            )

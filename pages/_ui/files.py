@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from core.corpus.corpus import Corpus
-from core.corpus.rules import Rules
-from core.settings import LINE_BREAKS, OPTIONS
-from core.workspace import uploads
-from core.workspace.records import UPLOAD
-from pages._ui import text
-from pages._ui.components import Column, page_of, table
-from pages._ui.controls import buttons, controlled, remembered
-from pages._ui.tab import guarded
-from pages._ui.uploads import show_failures, uploader
-from pages._ui.visit import Visit
+from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.rules import Rules
+from phraseweave.core.settings import LINE_BREAKS, OPTIONS
+from phraseweave.core.workspace import uploads
+from phraseweave.core.workspace.records import UPLOAD
+from phraseweave.pages._ui import text
+from phraseweave.pages._ui.components import Column, page_of, table
+from phraseweave.pages._ui.controls import buttons, controlled, remembered
+from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.uploads import show_failures, uploader
+from phraseweave.pages._ui.visit import Visit
 
 _ENCODINGS = [
     "utf-8",
@@ -96,7 +96,7 @@ def show_files(visit: Visit, corpus: Corpus, words: np.ndarray | None) -> int:
             entry["encoding"],
             " or ".join(_BREAKS[each] for each in entry["line_breaks"].split(", ") if each),
             "" if words is None or entry["skipped"] else f"{words[row]:,}",
-            "Skipped. " * entry["skipped"] + entry["note"],
+            f"Skipped. {entry['note']}" if entry["skipped"] else entry["note"],
         ]
         for row, entry in ((row, report[row]) for row in page)
     ]
@@ -111,7 +111,7 @@ def show_files(visit: Visit, corpus: Corpus, words: np.ndarray | None) -> int:
             on_select=partial(st.session_state.__setitem__, chosen),
         )
     with st.expander("Change how files are read", expanded=bool(report[selected]["skipped"])):
-        rules = Rules(visit.project.settings.reading, set(names), visit.analysis.source.name)
+        rules = Rules.of(visit.project.settings, set(names), visit.analysis.source.name)
         _reading_controls(visit, rules, names[selected], report[selected]["columns"])
     if visit.project.kind == UPLOAD:
         _removal_controls(visit, names)

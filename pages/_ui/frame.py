@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import InputError, MissingCorpusError, RuleError
-from pages._ui import recovery, text
-from pages._ui.components import watch_tab
-from pages._ui.controls import controlled
-from pages._ui.tab import guarded
-from pages._ui.visit import Stopped, Visit, begin_visit
+from phraseweave.core.errors import InputError, MissingCorpusError, RuleError
+from phraseweave.pages._ui import recovery, text
+from phraseweave.pages._ui.components import watch_tab
+from phraseweave.pages._ui.controls import controlled
+from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.visit import Stopped, Visit, begin_visit
 
 _HERE = Path(__file__).parent
 

@@ -6,22 +6,25 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from core.glossary import GLOSSARY
-from core.network_view import NetworkView
-from core.networks.drawing import Node
-from core.networks.questions import Answer, probability_rows
-from core.networks.windows import find_windows
-from pages._ui import text
-from pages._ui.clusters import show_expressions
-from pages._ui.components import Column, table
-from pages._ui.concordance import show_concordance
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.counting.windows import find_windows
+from phraseweave.core.display.definitions import DEFINITIONS
+from phraseweave.core.display.drawing import Node
+from phraseweave.core.networks.questions import Answer, probability_rows
+from phraseweave.core.networks.structure import Direction
+from phraseweave.core.queries.network_view import NetworkView
+from phraseweave.pages._ui import text
+from phraseweave.pages._ui.clusters import show_expressions
+from phraseweave.pages._ui.components import Column, table
+from phraseweave.pages._ui.concordance import show_concordance
 
 
-def show_node(view: NetworkView, node: Node, direction: str) -> None:
+def show_node(view: NetworkView, node: Node, direction: Direction | None) -> None:
     position, network = node.position, view.model(direction, None if node.word is None else {node.position: node.word})
     parents = network.parents[position]
     given = " and ".join(f"word {parent + 1}" for parent in parents)
-    text.heading(f"Probability of word {position + 1}{f', given {given}' * bool(parents)}")
+    text.heading(f"Probability of word {position + 1}{f', given {given}' if parents else ''}")
     members = view.members
     if members is not None and node.word is not None:
         members = members.take(members.words()[:, position] == node.word)
@@ -42,23 +45,22 @@ def show_node(view: NetworkView, node: Node, direction: str) -> None:
             height=385,
         )
         backed_off = " Where the parents never occur together, the network backs off to fewer of them."
-        text.aside(f"Counted over the whole corpus. {GLOSSARY['other']}{backed_off * (len(parents) > 1)}")
+        text.aside(f"Counted over the whole corpus. {DEFINITIONS['other']}{backed_off if len(parents) > 1 else ''}")
     if right is not None and members is not None:
         with right:
             show_expressions("node-members", members)
 
 
-def show_lines(view: NetworkView, words: Mapping[int, int], key: str) -> None:
+def show_lines(analysis: Analysis, words: Mapping[int, int], key: str) -> None:
     """The concordance of these words at these positions."""
-    index = view.analysis.index()
-    positions, length = find_windows(index, words).spans()
+    index = analysis.get(stages.INDEX)
     shown = [index.tokens.shown[words[each]] if each in words else "*" for each in range(min(words), max(words) + 1)]
     text.heading(index.tokens.join(shown))
-    show_concordance(view.analysis, positions, length, key)
+    show_concordance(analysis, find_windows(index, words, sorted(words)), key)
 
 
 def evidence_boxes(view: NetworkView, key: str) -> dict[int, str]:
-    shown, typed = view.analysis.tokens().shown, {}
+    shown, typed = view.index.tokens.shown, {}
     with st.container(horizontal=True):
         for position, slot in enumerate(view.slots):
             options = list(dict.fromkeys(shown[word] for word in slot.words))
@@ -96,4 +98,4 @@ def show_answers(answers: list[Answer], evidence: Mapping[int, int], focus: str)
         with columns[number % 2]:
             ids = [*(each.word for each in answer.fillers), 0]
             table(f"answer-{answer.position}", heads, rows, ids=ids, on_select=partial(follow, answer.position))
-    text.aside(f"{GLOSSARY['other']} A dash marks a word that is counted there. Click a word for its concordance.")
+    text.aside(f"{DEFINITIONS['other']} A dash marks a word that is counted there. Click a word for its concordance.")

@@ -6,17 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from core.corpus.sources import fingerprint
-from core.errors import InputError
-from core.export.graph_svg import to_svg
-from core.network_view import NetworkView, checked_phrase, cluster_view, phrase_view, tag_network
-from core.networks.drawing import draw_parents
-from core.networks.summaries import factorisation
-from core.why import absence
-from pages._ui import controls, text
-from pages._ui.clusters import cluster_names
-from pages._ui.components import Column, download, graph, table
-from pages._ui.visit import Visit
+from phraseweave.core import stages
+from phraseweave.core.display.drawing import draw_parents
+from phraseweave.core.errors import PhraseError
+from phraseweave.core.export.graph_svg import to_svg
+from phraseweave.core.networks.summaries import factorisation
+from phraseweave.core.queries.network_view import CLUSTER_VIEW, TAG_NETWORK, NetworkView, phrase_view
+from phraseweave.core.queries.why import absence
+from phraseweave.pages._ui import controls, text
+from phraseweave.pages._ui.clusters import cluster_names
+from phraseweave.pages._ui.components import Column, download, graph, table
+from phraseweave.pages._ui.visit import Visit
 
 _LISTED_MEMBERS = 200
 
@@ -25,14 +25,8 @@ _LISTED_MEMBERS = 200
 class Subject:
     view: NetworkView
     title: str
+    key: str  # clicks and evidence are remembered under it, so they outlast a move of the threshold
     cluster: tuple[int, int] | None = None  # its length and number
-
-    @property
-    def key(self) -> str:
-        """Clicks and evidence are remembered under it, so they outlast a move of the threshold."""
-        return fingerprint(
-            self.view.analysis.key("clustering" if self.cluster else "units"), self.cluster, self.view.phrase
-        )
 
 
 def choose_subject(visit: Visit) -> Subject:
@@ -52,30 +46,32 @@ def choose_subject(visit: Visit) -> Subject:
         left, right = st.columns([2, 1])
         with left:
             # Until one is chosen: the largest of those with the most arrows to show.
-            linked = min(analysis.summaries(length), key=lambda each: each.pattern.count("independent"))
+            linked = min(
+                analysis.get(stages.SUMMARIES, length=length), key=lambda each: each.pattern.count("independent")
+            )
             number = controls.remembered(st.selectbox, "Cluster", "cluster", names, default=linked.number)
-        view = visit.wait(("network", length, number), lambda: cluster_view(analysis, length, number))
+        view = visit.get(CLUSTER_VIEW, length=length, number=number)
         members = view.members.take(slice(_LISTED_MEMBERS)).texts.to_pylist() if view.members else []
         with right:
             phrase = controls.remembered(
                 st.selectbox, "Member", "network-member", {"": "The whole cluster"} | {each: each for each in members}
             )
         if not phrase:
-            return Subject(view, names[number], (length, number))
-    visit.expressions()
+            return Subject(
+                view, names[number], f"{analysis.key(stages.GROUP, length=length).digest}-{number}", (length, number)
+            )
     try:
-        checked_phrase(analysis, phrase)
-    except InputError as error:  # a slip in typing, which only typing mends
+        view = visit.run(phrase_view, analysis, phrase)
+    except PhraseError as error:  # a slip in typing, which only typing mends
         text.notice(str(error))
         st.stop()
-    view = visit.wait(("network", phrase), lambda: phrase_view(analysis, phrase))
-    if not analysis.index().count(view.phrase):
+    if not analysis.get(stages.INDEX).count(view.phrase):
         text.notice(f"{absence(analysis, phrase)} The arrows rest on those of its words that do occur together.")
-    return Subject(view, phrase)
+    return Subject(view, phrase, f"{analysis.key(stages.TOKENS).digest}-{hash(tuple(view.phrase))}")
 
 
 def show_slots(view: NetworkView) -> None:
-    shown = view.analysis.tokens().shown
+    shown = view.index.tokens.shown
     rows = [
         [
             position,
@@ -91,7 +87,7 @@ def show_slots(view: NetworkView) -> None:
 
 def show_tag_network(visit: Visit, subject: Subject, downloads: Any) -> None:
     assert subject.cluster
-    network = visit.wait(("tags", subject.cluster), partial(tag_network, visit.analysis, *subject.cluster))
+    network = visit.get(TAG_NETWORK, length=subject.cluster[0], number=subject.cluster[1])
     labels = [
         "\n".join([f"Word {position + 1}", *(f"{tag} {share:.0%}" for tag, share in network.shares(position)[:3])])
         for position in range(len(network.parents))

@@ -2,60 +2,59 @@
 
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from core.export import charts
-from core.expressions import concordance
-from core.expressions.habits import spread_of
-from core.expressions.ranking import PART_HELP
-from core.glossary import GLOSSARY
-from core.why import explain
-from core.workspace.records import ACCEPTED, REJECTED
-from pages._ui import text, verdicts
-from pages._ui.components import Column, chart, table
-from pages._ui.concordance import show_concordance
-from pages._ui.controls import buttons, controlled, remembered
-from pages._ui.tab import guarded
-from pages._ui.visit import Visit
+from phraseweave.core import stages
+from phraseweave.core.counting import concordance
+from phraseweave.core.counting.habits import dispersion_of
+from phraseweave.core.counting.occurrences import Occurrences
+from phraseweave.core.display import charts
+from phraseweave.core.display.definitions import DEFINITIONS
+from phraseweave.core.queries.why import explain
+from phraseweave.core.ranking import ranker_of
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED
+from phraseweave.pages._ui import text, verdicts
+from phraseweave.pages._ui.components import Column, chart, table
+from phraseweave.pages._ui.concordance import show_concordance
+from phraseweave.pages._ui.controls import buttons, controlled, remembered
+from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.visit import Visit
 
 
 def show_phrase(visit: Visit, phrase: str) -> None:
     analysis = visit.analysis
-    ids = analysis.index().encode(phrase)
-    positions = analysis.index().occurrences(ids)
-    listed = analysis.expressions().rows_of([phrase])[0] >= 0
+    ids = analysis.get(stages.INDEX).encode(phrase)
+    occurrences = analysis.get(stages.INDEX).occurrences(ids)
+    listed = analysis.get(stages.EXPRESSIONS).rows_of([phrase])[0] >= 0
     with st.container(border=True, key="phrase"):
         with st.container(horizontal=True, vertical_alignment="center"):
             text.heading(phrase)
             views = {"lines": "Concordance", "why": "Why?", "notes": "Spread and notes"}
             views = views if listed else {"why": "Why not?"} | {name: views[name] for name in ("lines", "notes")}
             view = remembered(buttons, "Show", f"phrase-view-{listed}", views, label_visibility="collapsed")
-            if st.button("Network", icon=":material/share:", disabled=len(ids) < 2 or not len(positions)):
+            if st.button("Network", icon=":material/share:", disabled=len(ids) < 2 or not len(occurrences)):
                 st.session_state.update({"network-of": "phrase", visit.key("network-phrase"): phrase})
                 st.switch_page("pages/networks.py")
-        if view == "why" or not len(positions):
+        if view == "why" or not len(occurrences):
             _why(visit, phrase)
         elif view == "lines":
-            show_concordance(analysis, positions, len(ids), "phrase")
+            show_concordance(analysis, occurrences, "phrase")
         else:
-            _spread(visit, positions)
+            _dispersion(visit, occurrences)
         if len(ids) > 1 and (view == "notes" or not listed):
-            _decision(visit, phrase, listed=listed, occurs=len(positions) > 0)
+            _decision(visit, phrase, listed=listed, occurs=len(occurrences) > 0)
 
 
 def _why(visit: Visit, phrase: str) -> None:
-    found = visit.wait(("why", phrase), lambda: explain(visit.analysis, phrase))
-    text.notice(
-        f"{'Kept' if found.kept else 'Not kept'}. {found.reason} {found.advice}", "good" if found.kept else "info"
-    )
+    found = visit.run(explain, visit.analysis, phrase)
+    text.notice(f"{found.verdict} {found.advice}", "good" if found.kept else "info")
     if found.remedy:
         st.button("Use those settings", f"remedy-{phrase}", on_click=guarded(visit.change), args=(found.remedy,))
     if not found.contest:
         return
     left, right = st.columns(2)
     with left:
-        text.aside(f"{GLOSSARY['glue']} Grey: its shorter parts. Orange: the best phrases one word longer.")
+        text.aside(f"{DEFINITIONS['glue']} Grey: its shorter parts. Orange: the best phrases one word longer.")
         chart(charts.contest_chart(found.contest), "competitors")
     with right:
         columns = [Column("Left part"), Column("Count", "number"), Column("Right part"), Column("Count", "number")]
@@ -66,8 +65,8 @@ def _why(visit: Visit, phrase: str) -> None:
         )
         st.code("\n".join(found.contest.arithmetic()), language=None, wrap_lines=True)
     if found.parts:
-        meanings = PART_HELP[visit.project.settings.selection.ranking]
-        rows = [[name, f"{points + 0:+.2f}", meanings[name]] for name, points in found.parts.items()]
+        signals = ranker_of(visit.project.settings).signals
+        rows = [[name, f"{points:+.2f}", signals[name].meaning] for name, points in found.parts.items()]
         total = ["Score", f"{sum(found.parts.values()):+.2f}", "The sum, which orders the list."]
         table(
             "parts",
@@ -76,15 +75,15 @@ def _why(visit: Visit, phrase: str) -> None:
         )
 
 
-def _spread(visit: Visit, positions: np.ndarray) -> None:
-    tokens, names = visit.analysis.tokens(), visit.analysis.corpus().names
-    documents, dispersion = spread_of(visit.analysis.index(), positions)
+def _dispersion(visit: Visit, occurrences: Occurrences) -> None:
+    tokens, names = visit.analysis.get(stages.TOKENS), visit.analysis.get(stages.CORPUS).names
+    documents, dispersion = dispersion_of(occurrences)
     with st.container(horizontal=True):
-        st.metric("Frequency", f"{len(positions):,}")
-        st.metric("Per million words", f"{len(positions) * 1e6 / tokens.size:,.1f}")
+        st.metric("Frequency", f"{len(occurrences):,}")
+        st.metric("Per million words", f"{len(occurrences) * 1e6 / tokens.size:,.1f}")
         st.metric("Documents", f"{documents:,} of {len(names):,}")
-        st.metric("Dispersion", f"{dispersion:.2f}", help=GLOSSARY["dispersion"])
-    counts, starts = concordance.distribution(tokens, positions)
+        st.metric("Dispersion", f"{dispersion:.2f}", help=DEFINITIONS["dispersion"])
+    counts, starts = concordance.distribution(occurrences)
     chart(charts.distribution_chart(counts, [names[each] for each in starts]), "distribution")
 
 

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from core.export.csv_files import decisions_csv
-from core.workspace.editor import Editor
-from core.workspace.records import SERVED
-from core.workspace.workspace import file_stem
-from pages._ui import text
-from pages._ui.components import download
-from pages._ui.tab import guarded
+from phraseweave.core.export.csv_files import to_csv
+from phraseweave.core.export.tables import decisions_table
+from phraseweave.core.workspace.editor import Editor
+from phraseweave.core.workspace.records import SERVED
+from phraseweave.core.workspace.workspace import file_stem
+from phraseweave.pages._ui import text
+from phraseweave.pages._ui.components import download
+from phraseweave.pages._ui.tab import guarded
 
 
 def show_relinking(editor: Editor) -> None:
@@ -36,4 +37,9 @@ def show_relinking(editor: Editor) -> None:
 
 def download_decisions(editor: Editor) -> None:
     name = f"{file_stem(editor.project)}-decisions.csv"
-    download("Download decisions (CSV)", name, lambda: decisions_csv(editor.decisions()), key=f"of-{editor.project.id}")
+    download(
+        "Download decisions (CSV)",
+        name,
+        lambda: to_csv(decisions_table(editor.decisions())),
+        key=f"of-{editor.project.id}",
+    )

@@ -3,7 +3,6 @@
 import json
 import os
 import threading
-import warnings
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -20,17 +19,15 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from core.analysis import Analysis
-from core.corpus.sources import fingerprint
-from core.errors import InputError
-from core.export.graph_html import scripts
-from core.jobs import Jobs
-from core.network_view import cluster_view
-from core.workspace.library import OWNER, Library, data_folder, new_secret
-from core.workspace.records import SERVED
-
-# pgmpy warns about its own imports, which would land under the link in the terminal.
-warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.errors import InputError
+from phraseweave.core.export.graph_html import scripts
+from phraseweave.core.queries.network_view import CLUSTER_VIEW
+from phraseweave.core.runtime.fingerprint import fingerprint
+from phraseweave.core.runtime.jobs import Jobs
+from phraseweave.core.workspace.library import OWNER, Library, data_folder, new_secret
+from phraseweave.core.workspace.records import SERVED, CorpusKind
 
 JOBS = Jobs()
 _COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow; renewed on each visit
@@ -91,13 +88,13 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
     yield
 
 
-def _warm_up(kind: str, origin: str) -> None:
+def _warm_up(kind: CorpusKind, origin: str) -> None:
     """Prepare the first corpus while the browser starts, and then what the other pages need."""
     with suppress(InputError):  # the page will say it
         analysis = Analysis(library().source(kind, origin), cache=library().cache, disk=library().disk)
-        JOBS.run(analysis.key("filtering"), analysis.expressions, visitor="server")
+        JOBS.run(analysis.key(stages.EXPRESSIONS), lambda: analysis.get(stages.EXPRESSIONS), visitor="server")
         threading.Event().wait(4)  # the first page has the processor to itself
         import_module("pyvis.network")
-        for length in list(analysis.lengths())[:1]:
-            view = cluster_view(analysis, length, 1)
+        for length in list(analysis.get(stages.LENGTHS))[:1]:
+            view = analysis.get(CLUSTER_VIEW, length=length, number=1)
             view.model().infer(0, {})

@@ -14,7 +14,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import InputError
+from phraseweave.core.errors import InputError
 
 
 @dataclass

@@ -3,6 +3,7 @@ through here, escaped."""
 
 from collections.abc import Sequence
 from html import escape
+from typing import Literal
 
 import streamlit as st
 
@@ -33,8 +34,7 @@ def formula(text: str) -> None:
     _show(text, "formula")
 
 
-def notice(text: str, kind: str = "info") -> None:
-    """`kind` is info, good or problem."""
+def notice(text: str, kind: Literal["info", "good", "problem"] = "info") -> None:
     _show(text, f"notice {kind}", f'role="{"alert" if kind == "problem" else "status"}"')
 
 
@@ -52,4 +52,4 @@ def title(name: str, purpose: str) -> None:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from core.changes import changes
-from core.export import charts
-from core.settings import describe_settings
-from pages._ui import controls, text
-from pages._ui.clusters import show_expressions
-from pages._ui.components import chart
-from pages._ui.visit import Visit
+from phraseweave.core import stages
+from phraseweave.core.display import charts
+from phraseweave.core.queries.changes import changes
+from phraseweave.core.settings import describe_settings
+from phraseweave.pages._ui import controls, text
+from phraseweave.pages._ui.clusters import show_expressions
+from phraseweave.pages._ui.components import chart
+from phraseweave.pages._ui.visit import Visit
 
 
 def extraction_controls(visit: Visit) -> None:
@@ -21,24 +22,24 @@ def extraction_controls(visit: Visit) -> None:
         visit.expressions()
         with more:
             controls.setting(visit, "fold_nested")
-            words = list(settings.selection.function_words or visit.analysis.tokens().function_words)
+            words = visit.analysis.get(stages.LEXICON).function_words
             controls.word_list(visit, "function_words", words, "Empty the box to get that list back.")
-            controls.word_list(visit, "glossary", list(settings.filtering.glossary), "One on each line.")
+            controls.word_list(visit, "glossary", list(settings.glossary), "One on each line.")
 
 
 def show_counts(visit: Visit) -> None:
     analysis = visit.analysis
     views = {"length": "By length", "frequency": "By minimum frequency"}
     if controls.remembered(controls.buttons, "Counts", "counts", views, label_visibility="collapsed") == "length":
-        lengths = analysis.lengths()
+        lengths = analysis.get(stages.LENGTHS)
         chart(
             charts.bars([f"{each} words" for each in lengths], {"": list(lengths.values())}, "Expressions"), "lengths"
         )
     else:
-        steps, counts = analysis.frequency_curve()
+        steps, counts = analysis.get(stages.FREQUENCY_CURVE)
         titles = ("Minimum frequency", "Expressions left")
         chart(
-            charts.curve(steps.tolist(), counts.tolist(), titles, analysis.settings.filtering.min_frequency, log=True),
+            charts.curve(steps.tolist(), counts.tolist(), titles, analysis.settings.min_frequency, log=True),
             "frequencies",
         )
 
@@ -49,14 +50,14 @@ def show_last_change(visit: Visit) -> None:
         return
     before = after.change(previous.values())
     # After a restart the earlier expressions would have to be worked out again: only on request.
-    known = before.key("filtering", "expressions") in after.cache
+    known = before.is_ready(stages.EXPRESSIONS)
     counts = " — {:,} gained, {:,} lost".format(*map(len, changes(before, after))) if known else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         text.aside(f"Last retune — {describe_settings(after.settings.differences(previous))}{counts}")
         details = st.popover("What changed?", key="what-changed", on_change="rerun")
     if details.open:
         with details, st.container(width=760):
-            found = visit.wait(("changes", before.key("filtering")), lambda: changes(before, after))
+            found = visit.run(changes, before, after)
             for column, name, expressions in zip(st.columns(2), ("Gained", "Lost"), found, strict=True):
                 with column:
                     text.heading(f"{name}: {len(expressions):,}")

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages._ui import text
-from pages._ui.tab import current_tab, guarded
+from phraseweave.pages._ui import text
+from phraseweave.pages._ui.tab import current_tab, guarded
 
 Sent = list[tuple[str, bytes]]  # each file's name and contents
 _NAMED_FAILURES = 10

@@ -3,16 +3,15 @@
 import numpy as np
 import streamlit as st
 
-from core.corpus.sources import fingerprint
-from core.export.csv_files import to_csv
-from core.export.tables import Results
-from core.workspace.records import ACCEPTED, REJECTED
-from core.workspace.review import Review
-from core.workspace.rulings import Ruling
-from pages._ui import text
-from pages._ui.components import download
-from pages._ui.tab import guarded
-from pages._ui.visit import Visit
+from phraseweave.core.export.csv_files import to_csv
+from phraseweave.core.export.tables import Results
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Verdict
+from phraseweave.core.workspace.review import Review
+from phraseweave.core.workspace.rulings import Ruling
+from phraseweave.pages._ui import text
+from phraseweave.pages._ui.components import download
+from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.visit import Visit
 
 _MOST_IN_BULK = 10_000
 _NAMED_CONFLICTS = 5
@@ -21,13 +20,13 @@ _NAMED_CONFLICTS = 5
 def steady(visit: Visit, about: object) -> Review:
     """The review to take a table's rows from. Rows stay where they are for as long as the only changes are
     this page's decisions on single rows, so that the next click or note lands on the row that was aimed at."""
-    state, about = visit.tab.page_state, (about, visit.analysis.key("linking"))
+    state, about = visit.tab.page_state, (about, visit.analysis)
     if (state.get("held for"), state.get("held at")) != (about, visit.project.revision):
         state.update({"held": visit.shown_review(), "held for": about, "held at": visit.project.revision})
     return state["held"]
 
 
-def decide(visit: Visit, phrase: str, verdict: str | None) -> None:
+def decide(visit: Visit, phrase: str, verdict: Verdict | None) -> None:
     visit.decide([phrase], verdict=verdict or "")
     _hold(visit)
 
@@ -54,13 +53,13 @@ def show_bulk_actions(visit: Visit, results: Results) -> None:
         text.aside(f"Narrow the list to {_MOST_IN_BULK:,} or fewer to decide on them together.")
         return
     # The keys name the rows, so that a tick or a late click is never passed on to others.
-    key, review = fingerprint(listing, visit.project.id, visit.analysis.key("filtering")), results.review
+    key, review = hash((listing, visit.project.id, visit.analysis)), results.review
     decided = int(np.isin(rows, np.r_[review.rows(ACCEPTED), review.rows(REJECTED)]).sum())
     st.text_input("Note for all of them", key=f"note-{key}", placeholder="Optional")
     st.checkbox("Also replace earlier decisions and notes", key=f"overwrite-{key}")
     text.aside(f"Undecided: {len(rows) - decided:,}. Decided already: {decided:,}.")
 
-    def decide(verdict: str | None) -> None:
+    def decide(verdict: Verdict | None) -> None:
         phrases = review.figures["expression"].take(rows).to_pylist()
         note, overwrite = st.session_state[f"note-{key}"].strip() or None, st.session_state[f"overwrite-{key}"]
         visit.decide(phrases, verdict=verdict, note=note, overwrite=overwrite)

@@ -1,23 +1,25 @@
 """One browser tab's place in the app: its workspace, its project, and the work that it waits for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from core.errors import InputError
-from core.expressions.expressions import Expressions
-from core.progress import Cancelled
-from core.settings import OPTIONS
-from core.workspace.editor import Editor
-from core.workspace.library import new_secret
-from core.workspace.links import link_changes
-from core.workspace.records import Project
-from core.workspace.review import Review
-from core.workspace.workspace import Workspace
-from pages._ui import server
-from pages._ui.tab import Tab, current_tab, guarded
+from phraseweave.core import stages
+from phraseweave.core.errors import InputError
+from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.runtime.progress import Cancelled
+from phraseweave.core.runtime.stage import Stage, Switch
+from phraseweave.core.settings import OPTIONS
+from phraseweave.core.workspace.editor import Editor
+from phraseweave.core.workspace.library import new_secret
+from phraseweave.core.workspace.links import link_changes
+from phraseweave.core.workspace.records import Project
+from phraseweave.core.workspace.review import Review
+from phraseweave.core.workspace.workspace import Workspace
+from phraseweave.pages._ui import server
+from phraseweave.pages._ui.tab import Tab, current_tab, guarded
 
 Result = TypeVar("Result")
 _PATIENCE = 0.6  # seconds before a progress bar appears
@@ -33,7 +35,7 @@ class Visit(Editor):
 
     def shown_review(self) -> Review:
         """For drawing: worked out again only when the project has changed. Downloads take `review`."""
-        about = self.analysis.key("linking", self.project.id, self.project.revision)
+        about = (self.analysis, self.project.id, self.project.revision)
         if st.session_state.get("review", (None,))[0] != about:
             st.session_state.review = (about, self.review())
         return st.session_state.review[1]
@@ -42,18 +44,24 @@ class Visit(Editor):
         self.tab.project = project.id
         self.workspace.store.mark_opened(project.id)
 
-    def expressions(self) -> Expressions:
-        return self._watch(self.analysis.key("filtering"), self.analysis.expressions)
+    def get(self, stage: Stage[Result] | Switch[Result], **arguments: Any) -> Result:
+        """Off the page's thread, so that touching a control does not lose the work."""
+        analysis = self.analysis
+        return self._watch(analysis.key(stage, **arguments), lambda: analysis.get(stage, **arguments))
 
-    def wait(self, name: object, work: Callable[[], Result]) -> Result:
-        """Do slow work off the page's thread, so that touching a control does not lose it."""
-        return self._watch(self.analysis.key("linking", self.project.id, name), work)
+    def expressions(self) -> Expressions:
+        return self.get(stages.EXPRESSIONS)
+
+    def run(self, query: Callable[..., Result], *arguments: Any) -> Result:
+        """`query(*arguments)`, off the page's thread as well. The next run of the page joins it again."""
+        job = (query, *(each if isinstance(each, Hashable) else repr(each) for each in arguments))
+        return self._watch(job, lambda: query(*arguments))
 
     def key(self, name: str) -> str:
         """For what a tab remembers about this project alone."""
         return f"{name}-{self.project.id}"
 
-    def _watch(self, key: str, work: Callable[[], Result]) -> Result:
+    def _watch(self, key: Hashable, work: Callable[[], Result]) -> Result:
         if st.session_state.pop("stopped", False):
             raise Stopped("Stopped. Change the settings or the corpus, or carry on.")
         tab = self.tab.id

@@ -4,8 +4,8 @@ import zipfile
 import psutil
 import pytest
 
-from core.corpus.samples import FOLDER
 from phraseweave.cli import main
+from phraseweave.core.corpus.samples import FOLDER
 from tests.helpers import csv_rows, found, harbour, zipped
 
 HARBOUR = FOLDER / "harbour_en.txt"

@@ -5,8 +5,8 @@ import io
 import openpyxl
 from translate.storage.tbx import tbxfile
 
-from core.corpus.samples import FOLDER, sample_source
 from phraseweave.cli import main
+from phraseweave.core.corpus.samples import FOLDER, sample_source
 from tests.helpers import csv_rows, zipped
 
 

@@ -4,10 +4,11 @@ from hypothesis import given
 from scipy.spatial.distance import cdist
 from sklearn.metrics import silhouette_score
 
-from core.clusters import points as points_module
-from core.clusters.clustering import form_clusters, silhouette
-from core.clusters.points import prepare_points, scale
-from core.networks.summaries import fewer_clusters
+from phraseweave.core import stages
+from phraseweave.core.clusters import points as points_module
+from phraseweave.core.clusters.clustering import form_clusters, silhouette
+from phraseweave.core.clusters.points import prepare_points, scale
+from phraseweave.core.networks.summaries import fewer_clusters
 from tests.helpers import analyse, corpora, from_segments, harbour
 from tests.reference.localmaxs import count_ngrams
 
@@ -15,8 +16,8 @@ from tests.reference.localmaxs import count_ngrams
 @given(corpora)
 def test_features_follow_their_definitions(segments):
     analysis, counts, total = from_segments(segments, rule="relaxed"), count_ngrams(segments), sum(map(len, segments))
-    for length in analysis.lengths():
-        group = analysis.group(length)
+    for length in analysis.get(stages.LENGTHS):
+        group = analysis.get(stages.GROUP, length=length)
         for row, text in enumerate(group.members.texts.to_pylist()):
             w = tuple(text.split())
             shares = [counts[(word,)] / (counts[(word.lower(),)] + counts[(word.upper(),)]) for word in w]
@@ -78,12 +79,15 @@ def test_silhouette_agrees_with_scikit_learn():
 
 
 def test_two_distinct_points_give_two_clusters_and_the_reason():
-    group = analyse("".join(f"x{n} y{n}. " * (2 + n % 2) for n in range(10)), clusters=4).group(2)
+    group = analyse("".join(f"x{n} y{n}. " * (2 + n % 2) for n in range(10)), clusters=4).get(stages.GROUP, length=2)
     assert np.bincount(group.clusters.labels).tolist() == [0, 5, 5]
     assert "2 of the 4 clusters" in fewer_clusters(group, 4)
 
 
 def test_neither_threshold_nor_ranking_moves_a_cluster():
     one, other = harbour(clusters=4), harbour(clusters=4, threshold=0.9, function_words=["harbour", "tide"])
-    assert one.group(2).rows.tolist() != other.group(2).rows.tolist()
-    assert one.group(2).clusters.labels.tolist() == other.group(2).clusters.labels.tolist()
+    assert one.get(stages.GROUP, length=2).rows.tolist() != other.get(stages.GROUP, length=2).rows.tolist()
+    assert (
+        one.get(stages.GROUP, length=2).clusters.labels.tolist()
+        == other.get(stages.GROUP, length=2).clusters.labels.tolist()
+    )

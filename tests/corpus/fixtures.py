@@ -10,7 +10,7 @@ from html import escape
 import docx
 import openpyxl
 
-from core.corpus.samples import FOLDER
+from phraseweave.core.corpus.samples import FOLDER
 
 PARAGRAPHS = (FOLDER / "harbour_en.txt").read_text(encoding="utf-8").strip().split("\n\n")
 

@@ -3,8 +3,9 @@ import random
 
 import pytest
 
-from core.corpus.samples import FOLDER
-from core.errors import InputError
+from phraseweave.core import stages
+from phraseweave.core.corpus.samples import FOLDER
+from phraseweave.core.errors import InputError
 from tests.corpus.fixtures import PARAGRAPHS, WRITERS, delimited, excel, pdf, rows, written
 from tests.helpers import analyse, count, found, segments, zipped
 
@@ -12,7 +13,7 @@ CLEAN = segments(written("txt"))
 
 
 def notes(files, **settings):
-    return {entry["file"]: entry["note"] for entry in analyse(files, **settings).loaded().report}
+    return {entry["file"]: entry["note"] for entry in analyse(files, **settings).get(stages.LOADED).report}
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
@@ -33,7 +34,7 @@ def test_a_damaged_file_loses_no_other(suffix):
         damaged = data[:cut] + (chance.randbytes(30) + data[cut + 30 :]) * (attempt % 2)
         analysis = analyse({f"a.{suffix}": damaged, "b.txt": "quiet cove. quiet cove."})
         assert count(analysis, "quiet cove") == 2
-        entry = analysis.loaded().report[0]
+        entry = analysis.get(stages.LOADED).report[0]
         assert entry["note"] or not entry["skipped"]
 
 
@@ -85,16 +86,19 @@ def test_a_row_with_too_many_cells_is_named():
 def test_two_plausible_text_columns_need_a_choice():
     files = {"a.csv": "source,Target\nthe sea gate is shut,a comporta está fechada\n"}
     with pytest.raises(InputError, match=r"“source” and “Target”.*--text-column"):
-        analyse(files).corpus()
+        analyse(files).get(stages.CORPUS)
     assert segments(files, text_column="target") == ["a comporta está fechada"]
 
 
 def test_columns_folders_and_attributes_select_a_subcorpus():
-    assert analyse({"a.csv": written("csv")}, where=["YEAR=1991"]).corpus().names[:2] == [
+    assert analyse({"a.csv": written("csv")}, where=["YEAR=1991"]).get(stages.CORPUS).names[:2] == [
         "a.csv, row 2",
         "a.csv, row 4",
     ]
-    assert len(analyse({"a.xlsx": written("xlsx")}, where=["year=..1990", "place=north wall"]).corpus().names) == 4
+    assert (
+        len(analyse({"a.xlsx": written("xlsx")}, where=["year=..1990", "place=north wall"]).get(stages.CORPUS).names)
+        == 4
+    )
     folders = {"all.zip": zipped({"top/old/a.txt": "one", "top/new/b.txt": "two", "top/mid/c.txt": "six"})}
     assert segments(folders, where=["folder=new", "folder=old"]) == ["two", "one"]
     vertical = {
@@ -102,16 +106,16 @@ def test_columns_folders_and_attributes_select_a_subcorpus():
         '<doc id="b" genre="news">\nfoxes\tNNS\tfox-n\n<g/>\n.\tSENT\t.-x\n</doc>'
     }
     assert segments(vertical, where="genre=news", unit="lemma") == ["fox"]
-    assert analyse(vertical, where="genre=news").corpus().excerpt(0, 6) == "foxes."
-    assert analyse({"a.xml": written("tei")}).corpus().fields["title"] == ["Port notes"]
+    assert analyse(vertical, where="genre=news").get(stages.CORPUS).excerpt(0, 6) == "foxes."
+    assert analyse({"a.xml": written("tei")}).get(stages.CORPUS).fields["title"] == ["Port notes"]
     with pytest.raises(InputError, match="no field “era”"):
-        analyse(folders, where="era=x").corpus()
+        analyse(folders, where="era=x").get(stages.CORPUS)
 
 
 def test_words_that_look_like_values_stay_words():
     table = [["text", "id"], *([f"{word} {word} and so on", word] for word in ("null", "NaN", "None", "TRUE", "007"))]
     for files in ({"a.csv": delimited(table)}, {"a.xlsx": excel(table)}):
-        assert analyse(files).corpus().fields["id"] == ["007", "NaN", "None", "TRUE", "null"]
+        assert analyse(files).get(stages.CORPUS).fields["id"] == ["007", "NaN", "None", "TRUE", "null"]
 
 
 def test_a_pdf_joins_hyphenated_words():
@@ -142,8 +146,8 @@ def test_xml_entities_are_neither_expanded_nor_fetched(tmp_path):
     (tmp_path / "private").write_text("fetched")
     declarations = f'<!DOCTYPE t [<!ENTITY a "expanded"><!ENTITY f SYSTEM "{(tmp_path / "private").as_uri()}">]>'
     analysis = analyse({"a.xml": f'{declarations}<t kind="&a;"><p>salt &amp; oil &a; and &f; caf&#233;</p></t>'})
-    assert analysis.tokens().words[1:] == ["and", "café", "oil", "salt"]
-    assert analysis.corpus().fields == {}
+    assert analysis.get(stages.TOKENS).words[1:] == ["and", "café", "oil", "salt"]
+    assert analysis.get(stages.CORPUS).fields == {}
 
 
 def test_tei_takes_the_edited_reading():
@@ -176,8 +180,8 @@ CONTRACTION = "".join(
 def test_contractions_in_conllu(unit, expected):
     analysis = analyse({"a.conllu": CONTRACTION}, unit=unit)
     assert segments({"a.conllu": CONTRACTION}, unit=unit) == [expected]
-    tokens = analysis.tokens()
-    assert analysis.corpus().excerpt(tokens.starts[1], tokens.ends[tokens.size]) == "Portas do mar"
+    tokens = analysis.get(stages.TOKENS)
+    assert analysis.get(stages.CORPUS).excerpt(tokens.starts[1], tokens.ends[tokens.size]) == "Portas do mar"
 
 
 def test_annotated_and_raw_files_mix():
@@ -230,7 +234,7 @@ def test_text_is_neither_lost_nor_invented(name, text, expected):
 def test_a_chosen_encoding_outlasts_a_stray_byte():
     analysis = analyse("café noir. ".encode() + b"\xe9", encoding="utf-8")
     assert count(analysis, "café noir") == 1
-    assert "1 of its characters" in analysis.loaded().report[0]["note"]
+    assert "1 of its characters" in analysis.get(stages.LOADED).report[0]["note"]
 
 
 def test_a_pdf_keeps_numbered_headings_and_narrow_columns():

@@ -4,14 +4,15 @@ from contextvars import copy_context
 
 import pytest
 
-from core.analysis import Analysis
-from core.corpus.document import Incoming
-from core.corpus.folders import from_paths
-from core.corpus.readers import read_file
-from core.corpus.samples import FOLDER
-from core.errors import LimitError, RuleError
-from core.memory import free_memory
-from core.progress import Cancelled, Monitor, monitor
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.document import Incoming
+from phraseweave.core.corpus.folders import from_paths
+from phraseweave.core.corpus.readers import read_file
+from phraseweave.core.corpus.samples import FOLDER
+from phraseweave.core.errors import LimitError, RuleError
+from phraseweave.core.runtime.memory import free_memory
+from phraseweave.core.runtime.progress import Cancelled, Monitor, monitor
 from tests.corpus.fixtures import PARAGRAPHS, WRITERS, written
 from tests.helpers import analyse, count, found, segments, zipped
 
@@ -26,7 +27,7 @@ def test_a_zip_as_a_mac_makes_it(tmp_path, monkeypatch):
         "../../up.txt": "sea gate!",
     }
     analysis = analyse({"all.zip": zipped(members | {"inner.zip": zipped({"b.txt": "the sea gate"})})})
-    report = {entry["file"]: entry["skipped"] for entry in analysis.loaded().report}
+    report = {entry["file"]: entry["skipped"] for entry in analysis.get(stages.LOADED).report}
     assert report == {"../../up.txt": False, "inner/b.txt": False, "x/bad.docx": True, "x/y/a.txt": False}
     assert count(analysis, "sea gate") == 3
     assert not list(tmp_path.iterdir())
@@ -35,7 +36,7 @@ def test_a_zip_as_a_mac_makes_it(tmp_path, monkeypatch):
 def test_the_same_file_twice_counts_once():
     files = {"a.txt": "sea gate\n", "b.txt": "sea gate\r\n".encode("utf-16")}
     assert found(analyse(files)) == {}
-    assert "same text as a.txt" in analyse(files).loaded().report[1]["note"]
+    assert "same text as a.txt" in analyse(files).get(stages.LOADED).report[1]["note"]
     assert found(analyse(files, duplicates="keep")) == {"sea gate": 2}
 
 
@@ -52,13 +53,13 @@ def test_an_oversized_zip_is_refused_unread(monkeypatch):
     archive = zipped({"a.txt": "a " * 300_000, "b.txt": "b " * 300_000})
     monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: pytest.fail("a member was unpacked"))
     with pytest.raises(LimitError, match=r"big\.zip goes past the limit of 1 MB"):
-        analyse({"big.zip": archive}).loaded()
+        analyse({"big.zip": archive}).get(stages.LOADED)
 
 
 def test_a_word_file_is_measured_unpacked(monkeypatch):
     monkeypatch.setenv("PHRASEWEAVE_MAX_TEXT_MB", "1")
     with pytest.raises(LimitError, match=r"a\.docx"):
-        analyse({"a.docx": written("docx", ["word " * 300_000, "end"])}).loaded()
+        analyse({"a.docx": written("docx", ["word " * 300_000, "end"])}).get(stages.LOADED)
 
 
 def test_too_many_files_and_too_deep_nesting(monkeypatch):
@@ -66,24 +67,24 @@ def test_too_many_files_and_too_deep_nesting(monkeypatch):
     for _ in range(3):
         archive = zipped({"inner.zip": archive})
     with pytest.raises(LimitError, match=r"deep\.zip.*3 zips inside one another"):
-        analyse({"deep.zip": archive}).loaded()
+        analyse({"deep.zip": archive}).get(stages.LOADED)
     monkeypatch.setenv("PHRASEWEAVE_MAX_FILES", "5")
     with pytest.raises(LimitError, match=r"many\.zip.*5 files"):
-        analyse({"many.zip": zipped({f"{number}.txt": "text" for number in range(9)})}).loaded()
+        analyse({"many.zip": zipped({f"{number}.txt": "text" for number in range(9)})}).get(stages.LOADED)
 
 
 def test_a_job_too_large_for_memory_says_what_would_fit(monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 13_000_000}))
     with pytest.raises(LimitError, match="About 1 MB of text would fit"):
-        analyse("word " * 1_000_000).loaded()
+        analyse("word " * 1_000_000).get(stages.LOADED)
 
 
 @pytest.mark.parametrize("suffix", ["md", "csv", "json", "html", "docx", "conllu"])
 def test_the_memory_check_counts_every_format(suffix, monkeypatch):
     data = written(suffix, PARAGRAPHS * 20)
-    monkeypatch.setattr("core.corpus.loading.free_memory", lambda: 300_000)
+    monkeypatch.setattr("phraseweave.core.corpus.loading.free_memory", lambda: 300_000)
     with pytest.raises(LimitError, match="would fit"):
-        analyse({f"a.{suffix}": data}).loaded()
+        analyse({f"a.{suffix}": data}).get(stages.LOADED)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_the_memory_check_counts_every_format(suffix, monkeypatch):
 )
 def test_a_containers_limit_is_seen(files, tmp_path, monkeypatch):
     make(tmp_path, files)
-    monkeypatch.setattr("core.memory._ROOT", tmp_path)
+    monkeypatch.setattr("phraseweave.core.runtime.memory._ROOT", tmp_path)
     assert free_memory() == 3000
 
 
@@ -145,7 +146,7 @@ def test_nothing_in_a_folder_is_passed_over_in_silence(tmp_path, monkeypatch):
     with monkeypatch.context() as patched:
         patched.setattr(os, "scandir", scandir)
         source = from_paths([tmp_path / "corpus"])
-    assert {entry["file"]: entry["note"] for entry in Analysis(source).loaded().report} == {
+    assert {entry["file"]: entry["note"] for entry in Analysis(source).get(stages.LOADED).report} == {
         "a.txt": "",
         "broken.txt": "It is a broken link, a device, or out of reach.",
         "linked/c.txt": "",
@@ -158,14 +159,14 @@ def test_a_text_in_two_periods_belongs_to_each_and_counts_once():
     files = {"1990/a.txt": "sea gate", "1990/b.txt": "low tide", "2000/a.txt": "sea gate", "2000/c.txt": "red flag"}
     assert segments(files, where="folder=2000") == ["sea gate", "red flag"]
     assert segments(files, where=["folder=1990", "folder=2000"]) == ["sea gate", "low tide", "red flag"]
-    assert [entry["file"] for entry in analyse(files).corpus().report if entry["skipped"]] == ["2000/a.txt"]
+    assert [entry["file"] for entry in analyse(files).get(stages.CORPUS).report if entry["skipped"]] == ["2000/a.txt"]
 
 
 def test_a_subcorpus_has_its_own_language():
     english, french = ((FOLDER / name).read_bytes() for name in ("harbour_en.txt", "eau_fr.txt"))
     analysis = analyse({"en/a.txt": english * 9, "fr/b.txt": french}, language="auto")
-    assert analysis.tokens().language == "en"
-    assert analysis.change({"where": "folder=fr"}).tokens().language == "fr"
+    assert analysis.get(stages.TOKENS).language == "en"
+    assert analysis.change({"where": "folder=fr"}).get(stages.TOKENS).language == "fr"
 
 
 def test_a_rule_reaches_the_one_file_that_it_names():
@@ -186,7 +187,7 @@ def test_a_rule_reaches_the_one_file_that_it_names():
 )
 def test_a_rule_that_matches_no_file_is_an_error(setting, rule, fault):
     with pytest.raises(RuleError, match=fault) as raised:
-        analyse({"x/a.txt": "sea gate", "y/a.txt": "low tide"}, **{setting: rule}).corpus()
+        analyse({"x/a.txt": "sea gate", "y/a.txt": "low tide"}, **{setting: rule}).get(stages.CORPUS)
     assert (raised.value.setting, raised.value.rule) == (setting, rule)
 
 

@@ -1,15 +1,15 @@
 import textwrap
 import unicodedata
 
-import numpy as np
 import pytest
 from hypothesis import given, settings, strategies
 
-from core.corpus import words
-from core.corpus.samples import FOLDER
-from core.corpus.spelling import counted
-from core.errors import InputError
-from core.expressions import concordance
+from phraseweave.core import stages
+from phraseweave.core.corpus import words
+from phraseweave.core.corpus.samples import FOLDER
+from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.counting import concordance
+from phraseweave.core.errors import InputError
 from tests.helpers import analyse, count, found, segments
 
 PROSE = (FOLDER / "harbour_en.txt").read_text(encoding="utf-8")
@@ -46,7 +46,7 @@ def test_words_and_segments(text, expected):
 
 
 def test_the_vocabulary_has_only_words_that_occur():
-    assert analyse("Mr. Smith").tokens().words[1:] == ["Mr.", "Smith"]
+    assert analyse("Mr. Smith").get(stages.TOKENS).words[1:] == ["Mr.", "Smith"]
 
 
 def test_no_phrase_crosses_files():
@@ -56,8 +56,10 @@ def test_no_phrase_crosses_files():
 def test_apostrophes_count_alike_and_show_as_written():
     analysis = analyse("the buyer's risk. the buyer’s risk.")
     assert list(found(analysis).values()) == [2]
-    places = np.sort(analysis.index().occurrences(analysis.index().encode("buyer’s risk")))
-    lines = concordance.lines(analysis.corpus(), analysis.tokens(), places, 2)
+    index = analysis.get(stages.INDEX)
+    lines = concordance.lines(
+        analysis.get(stages.CORPUS), index.occurrences(index.encode("buyer’s risk")).in_text_order()
+    )
     assert [line.keyword for line in lines] == ["buyer's risk", "buyer’s risk"]
 
 
@@ -123,12 +125,12 @@ def test_where_blocks_are_cut_changes_nothing(monkeypatch):
 
 @pytest.mark.parametrize(("file", "code"), [("harbour_en", "en"), ("horta_pt", "pt"), ("eau_fr", "fr")])
 def test_the_language_is_detected(file, code):
-    assert analyse((FOLDER / f"{file}.txt").read_bytes(), language="auto").language() == code
+    assert analyse((FOLDER / f"{file}.txt").read_bytes(), language="auto").get(stages.LANGUAGE) == code
 
 
 @pytest.mark.parametrize("typed", ["pt", "PT", "pt-BR", "pt_PT", "por", "Portuguese"])
 def test_a_language_may_be_named_in_any_usual_way(typed):
-    assert analyse("olá", language=typed).language() == "pt"
+    assert analyse("olá", language=typed).get(stages.LANGUAGE) == "pt"
 
 
 awkward = strategies.sampled_from([*" \n.,-'’/a1Z中\u00ad\u200b\u0301", "Mr.", "l'", "-\n", "U.S."])
@@ -141,7 +143,7 @@ awkward = strategies.sampled_from([*" \n.,-'’/a1Z中\u00ad\u200b\u0301", "Mr."
 )
 def test_every_token_maps_back_to_its_place(text, options):
     analysis = analyse("x " + text, encoding="utf-8", **options)
-    corpus, tokens = analysis.corpus(), analysis.tokens()
+    corpus, tokens = analysis.get(stages.CORPUS), analysis.get(stages.TOKENS)
     end = 0
     for position in tokens.ids.nonzero()[0]:
         assert end <= tokens.starts[position] < tokens.ends[position]
@@ -159,9 +161,9 @@ def test_every_token_maps_back_to_its_place(text, options):
             assert word.replace("-", "") == counted("".join(written.split())).replace("-", "")
         else:
             assert word == counted(written)
-    analysis.expressions()
+    analysis.get(stages.EXPRESSIONS)
 
 
 def test_text_without_words_names_the_file():
     with pytest.raises(InputError, match=r"no words in text\.txt"):
-        analyse("... !!!").tokens()
+        analyse("... !!!").get(stages.TOKENS)

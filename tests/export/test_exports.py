@@ -8,14 +8,15 @@ import pytest
 from lxml import html
 from translate.storage.tbx import tbxfile
 
-from core.errors import LimitError
-from core.export import FORMATS, write
-from core.export.csv_files import to_csv
-from core.export.downloads import first_file
-from core.export.tables import Results
-from core.workspace.listing import Listing
-from core.workspace.records import Decision
-from core.workspace.review import Review
+from phraseweave.core import stages
+from phraseweave.core.errors import LimitError
+from phraseweave.core.export import FORMATS, write
+from phraseweave.core.export.csv_files import to_csv
+from phraseweave.core.export.downloads import first_file
+from phraseweave.core.export.tables import Results
+from phraseweave.core.workspace.listing import Listing
+from phraseweave.core.workspace.records import Decision
+from phraseweave.core.workspace.review import Review
 from tests.helpers import analyse, csv_rows, exported, found, from_segments, harbour
 
 AWKWARD = [["=1+1", "x"], ["null", "NaN"], ["TRUE", "007"], ["öffentliche", "Ordnung"], ["<b>", "</script>\x01"]] * 2
@@ -79,7 +80,7 @@ def test_the_report_is_self_contained_and_literal():
     analysis = from_segments(AWKWARD)
     page = html.fromstring(exported(Results(Review(analysis)), "html")["report.html"].decode())
     assert not page.xpath("//*[@src or @href] | //b")
-    assert analysis.corpus().checksum in page.xpath("string(//p)")
+    assert analysis.get(stages.CORPUS).checksum in page.xpath("string(//p)")
     assert any(cell.startswith("<b> </script>") for cell in page.xpath("//td/text()"))
 
 
@@ -113,7 +114,7 @@ def test_the_report_leads_with_accepted_expressions_and_shows_no_rejected_one():
 
 @pytest.mark.parametrize("name", ["xlsx", "tbx"])
 def test_memory_does_not_grow_with_the_rows(name, monkeypatch):
-    monkeypatch.setattr(f"core.export.{name}._BATCH", 100)
+    monkeypatch.setattr(f"phraseweave.core.export.{name}._BATCH", 100)
 
     def peak(rows):
         results = Results(Review(analyse("".join(f"red{n} x{n}.\n" * 2 for n in range(rows)))))
@@ -130,6 +131,6 @@ def test_memory_does_not_grow_with_the_rows(name, monkeypatch):
 
 
 def test_a_download_too_large_for_memory_is_refused(monkeypatch):
-    monkeypatch.setattr("core.export.downloads.free_memory", lambda: 1000)
+    monkeypatch.setattr("phraseweave.core.export.downloads.free_memory", lambda: 1000)
     with pytest.raises(LimitError, match="of a download"):
         first_file(write(Results(Review(harbour())), "tbx"))

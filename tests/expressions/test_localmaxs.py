@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies
 
-from core.expressions.glue import MEASURES
-from core.why import explain
+from phraseweave.core import stages
+from phraseweave.core.expressions.glue import MEASURES
+from phraseweave.core.queries.why import explain
 from tests.helpers import analyse, corpora, found, from_segments
 from tests.reference import localmaxs
 
@@ -23,7 +24,7 @@ def test_equals_the_reference(measure, segments, settings):
     analysis = from_segments(segments, measure=measure, **settings)
     assert found(analysis) == {text: frequency for text, (frequency, _) in expected.items()}
     glues = [expected[text][1] for text in found(analysis)]
-    assert analysis.expressions().glue == pytest.approx(glues, rel=1e-9, abs=1e-12)
+    assert analysis.get(stages.EXPRESSIONS).glue == pytest.approx(glues, rel=1e-9, abs=1e-12)
 
 
 @given(corpora, choices, strategies.sampled_from(list(MEASURES)), strategies.booleans())
@@ -34,7 +35,7 @@ def test_the_explanation_agrees_with_the_extractor_on_every_ngram(segments, sett
         explanation = explain(analysis, " ".join(gram))
         assert (explanation.kept, explanation.frequency) == (" ".join(gram) in kept, frequency)
         if explanation.contest:
-            glue = localmaxs.glue(gram, counts, analysis.tokens().size, measure)
+            glue = localmaxs.glue(gram, counts, analysis.get(stages.TOKENS).size, measure)
             assert explanation.contest.phrase.glue == pytest.approx(float(glue), rel=1e-9, abs=1e-12)
         if explanation.remedy:
             assert " ".join(gram) in found(analysis.change(explanation.remedy))
@@ -57,9 +58,9 @@ def test_a_phrase_seen_once_still_competes():
 @pytest.mark.parametrize("measure", MEASURES)
 def test_one_repeated_word_has_finite_scores(measure):
     analysis = analyse("tax tax tax tax", measure=measure, min_frequency=1)
-    assert len(analysis.candidates().glue) == 3
-    assert np.isfinite(analysis.candidates().glue).all()
-    assert np.isfinite(analysis.expressions().score).all()
+    assert len(analysis.get(stages.CANDIDATES).glue) == 3
+    assert np.isfinite(analysis.get(stages.CANDIDATES).glue).all()
+    assert np.isfinite(analysis.get(stages.EXPRESSIONS).score).all()
 
 
 def test_the_minimum_frequency_is_inclusive():
@@ -68,14 +69,16 @@ def test_the_minimum_frequency_is_inclusive():
 
 def test_rule_frequency_and_k_never_recount():
     analysis = analyse("low tide. " * 2 + "sea gate. " * 3)
-    assert analysis.change({"rule": "relaxed", "min_frequency": 3, "clusters": 2}).candidates() is analysis.candidates()
-    assert analysis.change({"measure": "mi", "min_frequency": 1}).index() is analysis.index()
+    assert analysis.change({"rule": "relaxed", "min_frequency": 3, "clusters": 2}).get(
+        stages.CANDIDATES
+    ) is analysis.get(stages.CANDIDATES)
+    assert analysis.change({"measure": "mi", "min_frequency": 1}).get(stages.INDEX) is analysis.get(stages.INDEX)
 
 
 def test_folding_shows_the_commonest_spelling_and_weighs_it_as_written():
     analysis = analyse("member states. Member States. Member States. a member. one member.", case="fold")
     assert found(analysis) == {"Member States": 3}
-    assert analysis.group(2).features.importance == pytest.approx([(2 / 5 + 2 / 3) / 2])
+    assert analysis.get(stages.GROUP, length=2).features.importance == pytest.approx([(2 / 5 + 2 / 3) / 2])
 
 
 def test_the_arithmetic_is_worked_out():
@@ -105,4 +108,4 @@ def test_absence_is_explained(phrase, reason):
 @given(corpora, strategies.integers(0, 9))
 def test_phi_squared_stays_between_minus_one_and_one(segments, repeats):
     analysis = from_segments([["go"] * (3 + repeats), ["go"], *segments[:1]], measure="phi2", min_frequency=1)
-    assert np.abs(analysis.candidates().glue).max() <= 1
+    assert np.abs(analysis.get(stages.CANDIDATES).glue).max() <= 1

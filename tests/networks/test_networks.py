@@ -11,12 +11,14 @@ import pytest
 from hypothesis import given, strategies
 from lxml import etree
 
-from core.errors import InputError
-from core.export import graph_html, graph_model, graph_svg
-from core.network_view import cluster_view, phrase_view, tag_network
-from core.networks.model import build_network
-from core.networks.questions import ask, encode_evidence
-from core.networks.structure import learn_families
+from phraseweave.core import stages
+from phraseweave.core.display.network_pictures import by_position
+from phraseweave.core.errors import InputError
+from phraseweave.core.export import graph_html, graph_model, graph_svg
+from phraseweave.core.networks.model import build_network
+from phraseweave.core.networks.questions import encode_evidence
+from phraseweave.core.networks.structure import learn_families
+from phraseweave.core.queries.network_view import CLUSTER_VIEW, TAG_NETWORK, phrase_view
 from tests.helpers import analyse, corpora, from_segments, harbour
 from tests.reference import networks
 
@@ -29,7 +31,9 @@ from tests.reference import networks
 def test_parents_equal_the_reference(segments, phrase, tenths):
     segments = [*segments, ["a"], ["b"], ["c"]]
     analysis = from_segments(segments)
-    passes = learn_families(analysis.index(), analysis.index().encode(" ".join(phrase)), tenths / 10)
+    passes = learn_families(
+        analysis.get(stages.INDEX), analysis.get(stages.INDEX).encode(" ".join(phrase)), tenths / 10
+    )
     for position in range(len(phrase)):
         for direction, others in (
             ("forward", range(position - 1, -1, -1)),
@@ -73,13 +77,13 @@ def test_a_planted_structure_comes_back(structure, parents):
             assert abs(arrow.probability - 0.73) < 4 * (0.73 * 0.27 / arrow.contexts) ** 0.5
     # Given exactly its parents, the network is exact.
     evidence = {parent: view.phrase[parent] for parent in parents[2]}
-    for filler in ask(analysis.index(), view.model(), evidence)[-1].fillers if evidence else ():
+    for filler in view.ask(evidence)[-1].fillers if evidence else ():
         assert filler.model == pytest.approx(filler.corpus)
 
 
 @given(corpora)
 def test_tables_count_every_padded_window(segments):
-    tokens = from_segments(segments).tokens()
+    tokens = from_segments(segments).get(stages.TOKENS)
     states = list(range(1, min(3, len(tokens.words))))
     network = build_network(tokens, [(), (0,), (0, 1), (1,)], [states] * 4)
     windows = networks.windows(segments, 4)
@@ -96,7 +100,7 @@ def test_tables_count_every_padded_window(segments):
 
 
 def test_an_unseen_pair_of_parents_backs_off_to_the_nearer():
-    index = analyse("a b x. c d y. c d x. c d y.").index()
+    index = analyse("a b x. c d y. c d x. c d y.").get(stages.INDEX)
     network = build_network(index.tokens, [(), (), (0, 1)], [index.encode(each) for each in ("a c", "b d", "x y")])
     assert network.counts[2][0, 1].sum() == 0
     assert network.table(2)[0, 1] == pytest.approx([1 / 3, 2 / 3, 0])
@@ -104,9 +108,9 @@ def test_an_unseen_pair_of_parents_backs_off_to_the_nearer():
 
 def test_every_cluster_has_a_valid_model_and_a_bigrams_has_its_pattern():
     analysis = harbour(clusters=5, threshold=0.7)
-    for length in analysis.lengths():
-        for summary in analysis.summaries(length):
-            view = cluster_view(analysis, length, summary.number)
+    for length in analysis.get(stages.LENGTHS):
+        for summary in analysis.get(stages.SUMMARIES, length=length):
+            view = analysis.get(CLUSTER_VIEW, length=length, number=summary.number)
             assert view.model().pgmpy.check_model()
             assert view.model("backward").pgmpy.check_model()
             assert length > 2 or view.pattern == summary.links[0]
@@ -123,11 +127,11 @@ def test_every_cluster_has_a_valid_model_and_a_bigrams_has_its_pattern():
     ],
 )
 def test_the_four_patterns(extra, pattern):
-    assert analyse("sea gate. sea gate. " + extra).summaries(2)[0].pattern == pattern
+    assert analyse("sea gate. sea gate. " + extra).get(stages.SUMMARIES, length=2)[0].pattern == pattern
 
 
 def test_unknown_and_impossible_evidence_get_a_sentence():
-    index = harbour().index()
+    index = harbour().get(stages.INDEX)
     with pytest.raises(InputError, match="“zebra” is not a word"):
         encode_evidence(index, {0: "zebra"})
     with pytest.raises(InputError, match="never stand"):
@@ -136,8 +140,8 @@ def test_unknown_and_impossible_evidence_get_a_sentence():
 
 def test_evidence_outside_the_usual_states_becomes_one():
     analysis = harbour()
-    evidence = encode_evidence(analysis.index(), {0: "fish"})
-    (answer,) = ask(analysis.index(), phrase_view(analysis, "sea gate").model("forward", evidence), evidence)
+    evidence = encode_evidence(analysis.get(stages.INDEX), {0: "fish"})
+    (answer,) = phrase_view(analysis, "sea gate").ask(evidence, "forward")
     assert [(each.text, each.count, each.corpus) for each in answer.fillers] == [("market", 3, 1)]
     assert answer.other_corpus == answer.other_model == 1
 
@@ -149,7 +153,7 @@ def test_exports_keep_awkward_words_and_answers():
     words = ["café,", '"环境"', "</script><b>&'"]
     analysis = from_segments([words, words, [words[0], "x", "y"], ["z", words[1], "y"]])
     view = phrase_view(analysis, " ".join(words))
-    network, drawing = view.model(), view.positions()
+    network, drawing = view.model(), by_position(view)
 
     reader = BIFReader(string=graph_model.to_bif(network).decode(), include_properties=True)
     again = VariableElimination(reader.get_model()).query(["X3"], {"X1": "s0"}, show_progress=False)
@@ -171,7 +175,9 @@ def tag_structure():
         for a in random.choice(["M", "N"], 3)
     ]
     analysis = analyse("\n".join(lines), clusters=1)
-    return tag_network(analysis, 3, 1).parents, cluster_view(harbour(clusters=1), 3, 1).arrows
+    return analysis.get(TAG_NETWORK, length=3, number=1).parents, harbour(clusters=1).get(
+        CLUSTER_VIEW, length=3, number=1
+    ).arrows
 
 
 def test_the_tag_network_is_learned_alike_under_any_hash_seed():

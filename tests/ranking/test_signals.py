@@ -2,8 +2,9 @@
 
 import pytest
 
-from core.expressions.ranking import PART_HELP
-from core.why import explain
+from phraseweave.core.queries.why import explain
+from phraseweave.core.ranking import RANKERS
+from phraseweave.core.ranking.ranker import WEIGHTS
 from tests.helpers import analyse, found
 
 FILLER = "filler. " * 20
@@ -50,7 +51,8 @@ PAIRS = {
 
 
 def test_every_signal_has_its_pair():
-    assert set(PAIRS) == {(ranker, signal) for ranker, signals in PART_HELP.items() for signal in signals}
+    assert set(PAIRS) == {(name, signal) for name, ranker in RANKERS.items() for signal in ranker.signals}
+    assert set(PAIRS) == {(name, signal) for name, weights in WEIGHTS.items() for signal in weights}
 
 
 @pytest.mark.parametrize(("ranker", "signal"), PAIRS)

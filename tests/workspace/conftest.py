@@ -1,7 +1,7 @@
 import pytest
 
-from core.workspace.library import Library
-from core.workspace.workspace import Workspace
+from phraseweave.core.workspace.library import Library
+from phraseweave.core.workspace.workspace import Workspace
 
 
 @pytest.fixture

@@ -1,11 +1,12 @@
 import pytest
 
-from core.errors import InputError, LimitError
-from core.settings import Settings
-from core.workspace import uploads
-from core.workspace.editor import Editor
-from core.workspace.records import Decision
 from phraseweave.cli import main
+from phraseweave.core import stages
+from phraseweave.core.errors import InputError, LimitError
+from phraseweave.core.settings import Settings
+from phraseweave.core.workspace import uploads
+from phraseweave.core.workspace.editor import Editor
+from phraseweave.core.workspace.records import Decision
 from tests.helpers import conllu, csv_rows, found, listed, segments, zipped
 
 TEXT = b"sea gate. low tide. red flag. " * 2
@@ -20,7 +21,7 @@ def editor(workspace):
 
 
 def files_of(editor):
-    return [entry["file"] for entry in editor.now().analysis.loaded().report]
+    return [entry["file"] for entry in editor.now().analysis.get(stages.LOADED).report]
 
 
 def test_bulk_actions_touch_only_undecided_rows_unless_told_otherwise(editor):
@@ -79,7 +80,7 @@ def test_a_stale_tab_keeps_glossary_terms_that_it_never_saw(editor):
     stale = editor.now()
     editor.now().change({"glossary": ["sea gate", "low tide", "red flag"]})
     stale.change({"glossary": ["low tide"]})
-    assert editor.now().project.settings.filtering.glossary == ("low tide", "red flag")
+    assert editor.now().project.settings.glossary == ("low tide", "red flag")
 
 
 def test_naming_the_cluster_that_took_another_over_keeps_both_names(workspace):
@@ -118,7 +119,7 @@ def test_a_zips_members_are_replaced_and_removed_by_the_names_shown(workspace):
     editor.add_files({"a.txt": b"dry dock. dry dock."}, replace=True)
     editor.remove_files(["x/b.txt", "a (2).txt"])
     assert files_of(editor) == ["a.txt"]
-    assert editor.now().project.settings.reading.encoding == ("utf-8",)
+    assert editor.now().project.settings.encoding == ("utf-8",)
     assert listed(editor.now().review()) == ["dry dock", "sea gate"]
 
 
@@ -126,7 +127,7 @@ def test_a_stale_tab_never_reads_later_files_as_its_own(editor):
     stale = editor.analysis
     editor.add_files({"b.txt": b"old boat"})
     with pytest.raises(InputError, match="files have changed"):
-        stale.loaded()
+        stale.get(stages.LOADED)
 
 
 def test_added_files_count_towards_a_visitors_limit(editor, monkeypatch):

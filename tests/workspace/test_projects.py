@@ -15,16 +15,18 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from core.errors import InputError, LimitError, MissingCorpusError, SaveError
-from core.export.csv_files import decisions_csv
-from core.settings import Settings
-from core.workspace.editor import Editor
-from core.workspace.formats import STORE_FORMAT
-from core.workspace.library import Library
-from core.workspace.links import link_changes, link_query
-from core.workspace.records import ClusterName, Decision
-from core.workspace.store import Store
-from core.workspace.workspace import Workspace, file_stem
+from phraseweave.core import stages
+from phraseweave.core.errors import InputError, LimitError, MissingCorpusError, SaveError
+from phraseweave.core.export.csv_files import to_csv
+from phraseweave.core.export.tables import decisions_table
+from phraseweave.core.settings import Settings
+from phraseweave.core.workspace.editor import Editor
+from phraseweave.core.workspace.formats import STORE_FORMAT
+from phraseweave.core.workspace.library import Library
+from phraseweave.core.workspace.links import link_changes, link_query
+from phraseweave.core.workspace.records import ClusterName, Decision
+from phraseweave.core.workspace.store import Store
+from phraseweave.core.workspace.workspace import Workspace, file_stem
 from tests.helpers import csv_rows, found, listed, zipped
 
 SAVED = Path(__file__).with_name("saved")  # by released versions: never regenerate these
@@ -85,13 +87,15 @@ def test_a_format_1_store_of_several_projects_migrates_whole(tmp_path):
     assert [each.phrase for each in sample.decisions()] == ["sea gate", "coast guard"]
     assert len(found(first.analysis)) == 210
     assert first.review().cluster_names == {(2, 1): "Large"}
-    assert [entry["note"] for entry in second.analysis.loaded().report] == ["", "It is empty."]
+    assert [entry["note"] for entry in second.analysis.get(stages.LOADED).report] == ["", "It is empty."]
     assert len(opened(tmp_path, secret="theirs").projects()) == 1
 
 
 def test_a_migration_that_fails_leaves_the_store_as_it_was(tmp_path, monkeypatch):
     shutil.copy(SAVED / "format-1.sqlite", tmp_path / "projects.sqlite")
-    monkeypatch.setattr("core.workspace.formats.write_pieces", lambda connection, _: connection.execute("no room"))
+    monkeypatch.setattr(
+        "phraseweave.core.workspace.formats.write_pieces", lambda connection, _: connection.execute("no room")
+    )
     with pytest.raises(SaveError):
         Store(tmp_path / "projects.sqlite")
     assert (tmp_path / "projects.sqlite").read_bytes() == (SAVED / "format-1.sqlite").read_bytes()
@@ -155,7 +159,9 @@ def test_a_moved_corpus_is_found_again_and_its_decisions_always_export(tmp_path)
     with pytest.raises(MissingCorpusError) as raised:
         visitor.analysis(editor.project)
     assert str(tmp_path) not in str(raised.value)
-    assert csv_rows(decisions_csv(editor.decisions())) == [{"phrase": "água doce", "verdict": "accepted", "note": ""}]
+    assert csv_rows(to_csv(decisions_table(editor.decisions()))) == [
+        {"phrase": "água doce", "verdict": "accepted", "note": ""}
+    ]
     carried = Editor(visitor, visitor.import_project(visitor.export_project(editor.project), "a"))
     carried.add_files(FILES)
     assert listed(carried.now().review(), status="accepted") == ["água doce"]
@@ -173,7 +179,7 @@ def test_a_moved_corpus_is_found_again_and_its_decisions_always_export(tmp_path)
 
 @pytest.mark.parametrize("restart", [False, True])
 def test_a_passing_read_error_is_not_remembered(restart, tmp_path, monkeypatch):
-    monkeypatch.setattr("core.workspace.served.RELIST_SECONDS", 0)
+    monkeypatch.setattr("phraseweave.core.workspace.served.RELIST_SECONDS", 0)
     (tmp_path / "corpus").mkdir()
     for name in "ab":
         (tmp_path / f"corpus/{name}.txt").write_text(f"sea gate. {name}")
@@ -188,7 +194,7 @@ def test_a_passing_read_error_is_not_remembered(restart, tmp_path, monkeypatch):
     with monkeypatch.context() as patched:
         patched.setattr(Path, "read_bytes", read_bytes)
         assert found(workspace.analysis(project)) == {}
-        assert workspace.analysis(project).loaded() is workspace.analysis(project).loaded()
+        assert workspace.analysis(project).get(stages.LOADED) is workspace.analysis(project).get(stages.LOADED)
     workspace.library.tidy()  # waits for the writing
     workspace = opened(tmp_path / "home", tmp_path / "corpus") if restart else workspace
     assert found(workspace.analysis(project)) == {"sea gate": 2}
@@ -209,7 +215,9 @@ def test_deleting_a_project_while_it_loads_leaves_no_text_behind(workspace, tmp_
     project = workspace.upload("Cais", FILES)
     analysis = workspace.analysis(project)
     files = analysis.source.files()
-    replace(analysis, source=replace(analysis.source, files=lambda: workspace.delete(project) or files)).loaded()
+    replace(analysis, source=replace(analysis.source, files=lambda: workspace.delete(project) or files)).get(
+        stages.LOADED
+    )
     workspace.library.disk.sweep(lambda source: True)  # waits for the writing
     assert not traces(tmp_path / "home")
     assert not workspace.library.cache.sources()
@@ -316,9 +324,9 @@ def saved_decisions(path, project):
 SAVER = """
 import sys
 from pathlib import Path
-from core.errors import InputError
-from core.workspace.records import Decision
-from core.workspace.store import Store
+from phraseweave.core.errors import InputError
+from phraseweave.core.workspace.records import Decision
+from phraseweave.core.workspace.store import Store
 store = Store(Path(sys.argv[1]))
 if sys.argv[4:]:  # no file may grow past this size, as on a full disk
     import resource
@@ -364,7 +372,7 @@ def test_a_deleted_project_leaves_no_empty_corpus_in_the_cache(library):
     waiting = workspace.analysis(project)
     workspace.delete(project)
     with pytest.raises(InputError, match="deleted"):
-        waiting.loaded()
+        waiting.get(stages.LOADED)
     assert len(found(workspace.analysis(workspace.upload("Cais", FILES)))) == 2
 
 

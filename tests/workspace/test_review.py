@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 from scipy.stats import binomtest
 
-from core.export.tables import Results
-from core.workspace.cluster_names import new_name
-from core.workspace.records import Decision
-from core.workspace.review import Review
+from phraseweave.core.export.tables import Results
+from phraseweave.core.workspace.cluster_names import new_name
+from phraseweave.core.workspace.records import Decision
+from phraseweave.core.workspace.review import Review
 from tests.helpers import analyse, conllu, csv_rows, exported, found, harbour, listed
 
 

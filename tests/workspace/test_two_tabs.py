@@ -13,14 +13,15 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from hypothesis.strategies import booleans, integers, lists, sampled_from
 from translate.storage.tbx import tbxfile
 
-from core.errors import InputError
-from core.export.tables import Results
-from core.settings import Settings
-from core.workspace.cluster_names import place_names
-from core.workspace.editor import Editor
-from core.workspace.library import Library
-from core.workspace.listing import STATUSES, Listing
-from core.workspace.workspace import Workspace
+from phraseweave.core import stages
+from phraseweave.core.errors import InputError
+from phraseweave.core.export.tables import Results
+from phraseweave.core.settings import Settings
+from phraseweave.core.workspace.cluster_names import place_names
+from phraseweave.core.workspace.editor import Editor
+from phraseweave.core.workspace.library import Library
+from phraseweave.core.workspace.listing import STATUSES, Listing
+from phraseweave.core.workspace.workspace import Workspace
 from tests.helpers import csv_rows, exported, listed
 from tests.reference import localmaxs
 
@@ -66,7 +67,7 @@ class TwoTabs(RuleBasedStateMachine):
         """A tab is drawn. Until it is again, it acts on what it saw then."""
         editor = self.current()
         review = editor.review()
-        review.analysis.expressions()
+        review.analysis.get(stages.EXPRESSIONS)
         self.tabs[tab] = {
             "editor": editor,
             "folded": self.model["settings"]["case"] == "fold",
@@ -133,7 +134,7 @@ class TwoTabs(RuleBasedStateMachine):
     @rule(tab=tabs, name=sampled_from(["Places", "Tides", "Others"]))
     def name(self, tab, name):
         editor = self.seen(tab)["editor"]
-        group = editor.analysis.group(2)
+        group = editor.analysis.get(stages.GROUP, length=2)
         members = group.members.take(group.members_of(1)).texts.to_pylist()
         others = {each: held for each, held in self.model["names"].items() if set(held) != set(members)}
         given = [each for each in editor.review().names if each.name == name]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 
-from core.corpus.document import Document, Incoming
-from core.errors import InputError
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.errors import InputError
 
 MEMORY_PER_BYTE = 13  # the whole analysis at its peak, for each byte of text
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import conllu
 
-from core.corpus.document import Document, Incoming, Word, annotated_document
-from core.errors import InputError
-from core.progress import interruptible
+from phraseweave.core.corpus.document import Document, Incoming, Word, annotated_document
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.progress import interruptible
 
 # Features and dependencies are not used, and parsing them takes most of the time.
 _UNPARSED = dict.fromkeys(["feats", "head", "deps", "misc", "xpos"], lambda line, column: line[column])

@@ -7,10 +7,10 @@ from collections import Counter
 from itertools import islice
 from typing import Any
 
-from core.corpus.document import Document, Incoming
-from core.corpus.readers import records
-from core.errors import InputError
-from core.progress import interruptible
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers import records
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.progress import interruptible
 
 csv.field_size_limit(2**31 - 1)  # a cell may hold a whole book
 _EXCEL_HINT = re.compile(r"sep=.\n", re.I)

@@ -5,8 +5,8 @@ from datetime import datetime, time
 
 import openpyxl
 
-from core.corpus.document import Document, Incoming
-from core.corpus.readers import records
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers import records
 
 
 def read(file: Incoming) -> list[Document]:

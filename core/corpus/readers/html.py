@@ -4,10 +4,10 @@ from typing import Any
 
 from lxml import etree
 
-from core.corpus.document import Document, Incoming
-from core.corpus.readers.markup import BLOCK, INLINE, SKIP, running_text
-from core.corpus.readers.plain import without_gutenberg_licence
-from core.errors import InputError
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers.markup import BLOCK, INLINE, SKIP, running_text
+from phraseweave.core.corpus.readers.plain import without_gutenberg_licence
+from phraseweave.core.errors import InputError
 
 _HIDDEN = {"head", "script", "style", "noscript", "template", "nav", "svg", "select", "rt"}
 _INLINE = {

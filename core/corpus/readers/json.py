@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from core.corpus.document import Document, Incoming
-from core.corpus.readers import records
-from core.errors import InputError
-from core.progress import interruptible
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers import records
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.progress import interruptible
 
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _NEXT_VALUE = re.compile(r"\S")

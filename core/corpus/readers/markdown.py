@@ -2,9 +2,9 @@
 
 from markdown_it import MarkdownIt
 
-from core import progress
-from core.corpus.document import Document, Incoming
-from core.corpus.readers.html import visible_text
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers.html import visible_text
+from phraseweave.core.runtime import progress
 
 
 def read(file: Incoming) -> list[Document]:

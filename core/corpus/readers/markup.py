@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from core import progress
+from phraseweave.core.runtime import progress
 
 BLOCK, SPACE, INLINE = "\n\n", " ", ""
 SKIP = "skip"

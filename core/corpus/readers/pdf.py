@@ -6,9 +6,9 @@ from collections import Counter
 
 import pypdfium2
 
-from core import progress
-from core.corpus.document import Document, Incoming
-from core.errors import InputError
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime import progress
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 _MARGIN = 3  # lines at the top and at the bottom of a page that may be running heads

@@ -2,8 +2,8 @@
 
 import re
 
-from core.corpus.document import Document, Incoming
-from core.corpus.readers import tagged
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers import tagged
 
 _GUTENBERG_START = re.compile(r"^\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*", re.M | re.I)
 _GUTENBERG_END = re.compile(r"^(?:\*\*\* ?END OF TH(?:E|IS)|End of(?: the| this)?) Project Gutenberg", re.M | re.I)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
-from core.corpus.document import Document, Incoming
-from core.errors import InputError
-from core.progress import interruptible
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.progress import interruptible
 
 # In a script without spaces, two characters count as a word.
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|(?<!\S)[^\s\p{L}]{0,3}\p{L}")
@@ -41,10 +41,15 @@ def from_rows(rows: Iterable[Sequence[str]]) -> list[Record]:
         header, table = table[heads[0]], table[heads[0] + 1 :]
     else:
         header = [""] * len(used)
+    names = distinct_names(header)
+    return [dict(zip(names, row, strict=True)) for row in table if row != header]
+
+
+def distinct_names(header: Iterable[str]) -> list[str]:
     names: list[str] = []
     for column, name in enumerate(header, 1):
         names.append(name if name and name not in names else f"{name or 'column'} {column}")
-    return [dict(zip(names, row, strict=True)) for row in table if row != header]
+    return names
 
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:

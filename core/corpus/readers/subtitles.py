@@ -7,8 +7,8 @@ from typing import Any
 
 import pysubs2
 
-from core.corpus.document import Document, Incoming
-from core.progress import interruptible
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.runtime.progress import interruptible
 
 _VTT_CUE = re.compile(r"^[\d:.]+ +-->.*(?:\n.+)*", re.M)
 

@@ -1,7 +1,7 @@
 """Tagged text: word_TAG or word/TAG, a sentence a line."""
 
-from core.corpus.document import Document, Incoming, Word, annotated_document
-from core.errors import InputError
+from phraseweave.core.corpus.document import Document, Incoming, Word, annotated_document
+from phraseweave.core.errors import InputError
 
 
 def separator_of(text: str) -> str | None:

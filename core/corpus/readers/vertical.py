@@ -3,8 +3,8 @@
 import html
 import re
 
-from core.corpus.document import Document, Incoming, Word, annotated_document
-from core.progress import interruptible
+from phraseweave.core.corpus.document import Document, Incoming, Word, annotated_document
+from phraseweave.core.runtime.progress import interruptible
 
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z][\w.-]*)((?:\s[^\t]*?)?)/?>")
 _ATTRIBUTE = re.compile(r"""\b([\w.:-]+)=(?:"([^"]*)"|'([^']*)')""")

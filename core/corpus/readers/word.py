@@ -5,10 +5,10 @@ from typing import Any
 
 import docx
 
-from core import progress
-from core.corpus.document import Document, Incoming
-from core.corpus.readers import xml
-from core.corpus.readers.markup import BLOCK, INLINE, local_name
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers import xml
+from phraseweave.core.corpus.readers.markup import BLOCK, INLINE, local_name
+from phraseweave.core.runtime import progress
 
 _MARKS = {"tab": BLOCK, "br": BLOCK, "cr": BLOCK, "noBreakHyphen": "-", "softHyphen": "\u00ad"}
 _STALE = {"Fallback", "moveFrom"}  # second copies of text that stands elsewhere

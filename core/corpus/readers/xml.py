@@ -5,9 +5,9 @@ from typing import Any
 
 from lxml import etree
 
-from core.corpus.document import Document, Incoming
-from core.corpus.readers.markup import BLOCK, INLINE, JOIN, SKIP, SPACE, local_name, running_text
-from core.errors import InputError
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers.markup import BLOCK, INLINE, JOIN, SKIP, SPACE, local_name, running_text
+from phraseweave.core.errors import InputError
 
 _NOT_TEXT = {"teiHeader", "header", "metadata", "fw", "del", "rdg", "figDesc", "script", "style"}
 _SUPERSEDED = {"sic", "orig", "abbr"}  # inside <choice>, beside the editor's reading

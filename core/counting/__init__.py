@@ -1,0 +1,1 @@
+"""Where words and phrases occur, and in what company."""

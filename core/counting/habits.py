@@ -1,0 +1,127 @@
+"""How something behaves across its occurrences: its neighbours, its dispersion and its usual spelling."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phraseweave.core.corpus.tokens import BOUNDARY
+from phraseweave.core.counting.occurrences import Occurrences, OccurrenceSets
+from phraseweave.core.runtime.kernels import kernel
+from phraseweave.core.runtime.threads import parallel_map, slices
+
+
+@dataclass(frozen=True, kw_only=True)
+class Habits:
+    """Each has a value a set."""
+
+    example: np.ndarray  # where an occurrence with its commonest spelling starts
+    documents: np.ndarray
+    dispersion: np.ndarray  # Gries's DP: 0 is spread as the text is, near 1 is bunched in one place
+    whole: np.ndarray  # occurrences between breaks
+    same_before: np.ndarray  # occurrences after its commonest neighbour
+    same_after: np.ndarray
+
+
+def observe(sets: OccurrenceSets, is_break: np.ndarray | None = None) -> Habits:
+    """`is_break` says, by id, what may stand next to a whole phrase. Every set has a hit."""
+    tokens = sets.tokens
+    is_break = np.zeros(len(tokens.words), bool) if is_break is None else is_break
+    counts, dispersion = np.zeros((5, len(sets)), np.int32), np.zeros(len(sets))
+    parallel_map(
+        lambda rows: _observe(
+            tokens.ids, tokens.spelled, tokens.document_starts, tokens.document_sizes, is_break, tokens.folded,
+            sets.starts, sets.gaps, sets.first, sets.length, sets.count, rows.start, rows.stop, counts, dispersion,
+        ),
+        slices(len(sets)),
+        "Ranking expressions",
+    )  # fmt: skip
+    example, documents, whole, same_before, same_after = counts
+    return Habits(
+        example=example,
+        documents=documents,
+        dispersion=dispersion,
+        whole=whole,
+        same_before=same_before,
+        same_after=same_after,
+    )
+
+
+def dispersion_of(found: Occurrences) -> tuple[int, float]:
+    """The number of documents that have any, and Gries's DP."""
+    habits = observe(OccurrenceSets.of(found.tokens, [found]))
+    return int(habits.documents[0]), float(habits.dispersion[0])
+
+
+@kernel
+def _observe(
+    ids: np.ndarray, spelled: np.ndarray, document_starts: np.ndarray, document_sizes: np.ndarray,
+    is_break: np.ndarray, folded: bool, starts: np.ndarray, gaps: np.ndarray, first: np.ndarray, length: np.ndarray,
+    frequency: np.ndarray, low: int, high: int, counts: np.ndarray, dispersion: np.ndarray,
+) -> None:  # fmt: skip
+    """Fill in the sets `low` to `high`. The first four arrays are the tokens', and `starts` to `frequency` the sets'.
+
+    `counts` has a column a set, and rows for the example, documents, whole, same before and same after.
+    """
+    total = 0
+    for size in document_sizes:
+        total += size
+    before, after = np.zeros(len(is_break), np.int32), np.zeros(len(is_break), np.int32)
+    in_document, seen = np.zeros(len(document_sizes), np.int32), np.zeros(len(document_sizes), np.int32)
+    for row in range(low, high):
+        n, found = length[row], starts[first[row] : first[row] + frequency[row]]
+        documents = whole = same_before = same_after = 0
+        for hit in range(first[row], first[row] + frequency[row]):
+            position = starts[hit]
+            left, right = ids[position - 1], ids[position + n + (gaps[hit] if len(gaps) else 0)]
+            before[left] += left != BOUNDARY
+            after[right] += right != BOUNDARY
+            same_before, same_after = max(same_before, before[left]), max(same_after, after[right])
+            whole += is_break[left] and is_break[right]
+            document, end = 0, len(document_starts)
+            while end - document > 1:
+                middle = (document + end) // 2
+                document, end = (middle, end) if document_starts[middle] <= position else (document, middle)
+            if not in_document[document]:
+                seen[documents] = document
+                documents += 1
+            in_document[document] += 1
+        # Half the sum of absolute differences is the sum of the positive ones, which only these can have.
+        for document in seen[:documents]:
+            dispersion[row] += max(0.0, in_document[document] / len(found) - document_sizes[document] / total)
+            in_document[document] = 0
+        for hit in range(first[row], first[row] + frequency[row]):
+            before[ids[starts[hit] - 1]] = after[ids[starts[hit] + n + (gaps[hit] if len(gaps) else 0)]] = 0
+        counts[0, row] = _commonest_spelling(spelled, found, n) if folded else found[0]
+        counts[1, row], counts[2, row], counts[3, row], counts[4, row] = (
+            documents,
+            whole,
+            same_before,
+            same_after,
+        )
+
+
+@kernel
+def _commonest_spelling(spelled: np.ndarray, found: np.ndarray, n: int) -> int:
+    """Of the positions `found`, one where the `n` words are spelled as they most often are.
+
+    Tallies each occurrence under the first one spelled like it, in a small hash table.
+    """
+    if len(found) == 1:
+        return found[0]
+    slots = 2 * len(found) + 1
+    example, tally = np.zeros(slots, np.int32), np.zeros(slots, np.int32)
+    best = 0
+    for position in found:
+        slot = offset = 0
+        for each in spelled[position : position + n]:
+            slot = (slot * 1_000_003 + each) % slots
+        while tally[slot] and offset < n:
+            if spelled[example[slot] + offset] == spelled[position + offset]:
+                offset += 1
+            else:
+                slot, offset = (slot + 1) % slots, 0
+        example[slot] = position
+        tally[slot] += 1
+        if tally[slot] > tally[best]:
+            best = slot
+    return example[best]

@@ -1,0 +1,1 @@
+"""Charts, drawings and definitions, for the dashboard and the report alike."""

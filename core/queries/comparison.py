@@ -1,0 +1,158 @@
+"""Two corpora or subcorpora side by side.
+
+Every expression of either side is counted again on both, since "not selected" is not "absent".
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.lexicon import Lexicon
+from phraseweave.core.corpus.tokenizing import pool_tokens
+from phraseweave.core.counting.habits import observe
+from phraseweave.core.counting.index import Index, build_index
+from phraseweave.core.errors import InputError
+from phraseweave.core.expressions.glue import signed_g2
+from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.networks.summaries import ClusterSummary
+from phraseweave.core.runtime.arrays import equal_rows, first_of_each
+from phraseweave.core.runtime.stage import Other, Stage
+from phraseweave.core.settings import HOW_TO_READ, Entries, Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """Rows stand in order of G², highest first. Arrays with two columns have one for each side."""
+
+    union: Expressions  # in the two sides pooled
+    counts: np.ndarray
+    selected: np.ndarray
+    sizes: tuple[int, int]
+    log_ratio: np.ndarray
+    g2: np.ndarray
+    grammatical: np.ndarray  # whether it has a function word at an end
+
+    def rows(self, favouring: int | None = None, *, grammatical: bool = True) -> np.ndarray:
+        """All rows, or those that are relatively more frequent on this side."""
+        lean = self.counts[:, 0] * self.sizes[1] - self.counts[:, 1] * self.sizes[0]
+        wanted = ~self.grammatical | grammatical
+        return np.flatnonzero(wanted if favouring is None else wanted & (lean < 0 if favouring else lean > 0))
+
+    def table(self, rows: np.ndarray) -> pa.Table:
+        columns = {"expression": self.union.take(rows).texts, "length": self.union.length[rows]}
+        for side, name in enumerate("ab"):
+            columns[f"frequency_{name}"] = self.counts[rows, side]
+            columns[f"per_million_{name}"] = self.counts[rows, side] * 1e6 / self.sizes[side]
+            columns[f"selected_{name}"] = self.selected[rows, side]
+        return pa.table(columns | {"log_ratio": self.log_ratio[rows], "g2": self.g2[rows]})
+
+
+def as_side(analysis: Analysis, shared: Settings, where: Entries) -> Analysis:
+    """Both sides of a comparison are analysed with the same settings, though each is read in its own way."""
+    own = {name: getattr(analysis.settings, name) for name in HOW_TO_READ}
+    return analysis.change(shared.values() | own | {"where": where})
+
+
+def side_name(analysis: Analysis) -> str:
+    return ", ".join(analysis.settings.where) or analysis.source.name
+
+
+def are_same(a: Analysis, b: Analysis) -> bool:
+    return a.key(stages.CHOSEN) == b.key(stages.CHOSEN)
+
+
+def compare(a: Analysis, b: Analysis) -> Comparison:
+    for name in ("unit", "case"):
+        if getattr(a.settings, name) != getattr(b.settings, name):
+            raise InputError(f"The two sides count different things. Give them the same {name}.")
+    return a.beside(b).get(_COMPARISON)
+
+
+def cluster_shares(a: Analysis, b: Analysis, length: int) -> list[tuple[ClusterSummary, float, float]]:
+    """Clusters fitted once on both sides pooled, and the share of each side's occurrences in each."""
+    comparison, pair = compare(a, b), a.beside(b)
+    group = pair.get(_CLUSTERING.group, length=length)
+    shares = [
+        (np.bincount(group.clusters.labels, counts)[1:] / max(1, counts.sum())).tolist()
+        for counts in comparison.counts[group.rows].T
+    ]
+    return list(zip(pair.get(_CLUSTERING.summaries, length=length), *shares, strict=True))
+
+
+def _pool(a: Index, b: Index) -> Index:
+    if a.tokens.mode != b.tokens.mode and {a.tokens.language, b.tokens.language} <= {"zh", "ja", "th"}:
+        raise InputError("One side is divided into words and the other is not. On the Corpus page, count characters.")
+    return build_index(pool_tokens(a.tokens, b.tokens), max_length=max(a.depth, b.depth) - 1)
+
+
+def _compare(index: Index, a: Expressions, b: Expressions, lexicon_a: Lexicon, lexicon_b: Lexicon) -> Comparison:
+    tokens, border, sizes = index.tokens, len(a.tokens.ids), (a.tokens.size, b.tokens.size)
+    either = tokens.spelled_at(np.r_[a.example, border + b.example], np.r_[a.length, b.length])
+    found = index.find_all(tokens.ids_of(either))
+    rows, row_of = found.distinct()
+    found, selected = found.take(rows), np.zeros((len(rows), 2), bool)
+    selected[row_of[: len(a)], 0] = selected[row_of[len(a) :], 1] = True
+    count_b = found.count_from(border)
+    counts = np.c_[found.count - count_b, count_b]
+    # Hardie's log ratio. Zero stands as half an occurrence in the larger side, which is below any real rate.
+    rates = np.maximum(counts / sizes, 0.5 / max(sizes))
+    g2, habits = _g2(counts, sizes), observe(found)
+
+    def own(name: str) -> np.ndarray:
+        """Of the side which selected the expression."""
+        return np.r_[getattr(a, name), getattr(b, name)][rows]
+
+    union = Expressions(
+        finder=index,
+        spelled=tokens.spelled_at(habits.example, found.length),
+        length=found.length,
+        alphabetical=np.arange(len(rows)),
+        example=habits.example,
+        frequency=found.count,
+        documents=habits.documents,
+        dispersion=habits.dispersion,
+        glue=own("glue"),
+        down=own("down"),
+        up=own("up"),
+        local_maximum=own("local_maximum"),
+        points=g2[:, None],
+        signals=["G²"],
+    )
+    is_function = tokens.among(lexicon_a.function_words + lexicon_b.function_words)[union.words()]
+    order = np.argsort(-g2, kind="stable")
+    return Comparison(
+        union=union.take(order),
+        counts=counts[order],
+        selected=selected[order],
+        sizes=sizes,
+        log_ratio=np.log2(rates[:, 0] / rates[:, 1])[order],
+        g2=g2[order],
+        grammatical=(is_function[:, 0] | is_function[np.arange(len(rows)), found.length - 1])[order],
+    )
+
+
+def _g2(counts: np.ndarray, sizes: tuple[int, int]) -> np.ndarray:
+    """Once for each distinct pair of counts."""
+    pair_of = equal_rows(counts)
+    distinct = counts[first_of_each(pair_of)].astype(float).tolist()
+    return np.abs([signed_g2(a, a + b, float(sizes[0]), float(sum(sizes))) for a, b in distinct])[pair_of]
+
+
+def _union(comparison: Comparison) -> Expressions:
+    return comparison.union
+
+
+_INDEX = Stage(_pool, a=stages.INDEX, b=Other(stages.INDEX))
+_COMPARISON = Stage(
+    _compare,
+    index=_INDEX,
+    a=stages.EXPRESSIONS,
+    b=Other(stages.EXPRESSIONS),
+    lexicon_a=stages.LEXICON,
+    lexicon_b=Other(stages.LEXICON),
+)
+_UNION = Stage(_union, comparison=_COMPARISON)
+_CLUSTERING = stages.clustering_stages(_INDEX, _UNION, among=_UNION)

@@ -1,0 +1,20 @@
+"""What to look for, and in what order. One ranker a file; nothing outside asks which is in use."""
+
+from typing import Any
+
+from phraseweave.core.counting.index import Index
+from phraseweave.core.ranking import phrases, terms
+from phraseweave.core.ranking.ranker import Ranker
+from phraseweave.core.settings import Ranking, Settings
+
+RANKERS: dict[Ranking, Ranker] = {"phrases": phrases.RANKER, "terms": terms.RANKER}
+
+
+def ranker_of(settings: Settings) -> Ranker:
+    return RANKERS[settings.ranking]
+
+
+def admitting_settings(index: Index, ids: list[int], settings: Settings) -> dict[str, Any] | None:
+    """The least change of settings that lets in a phrase which the ranker leaves out, if any does."""
+    winning = phrases.winning_settings(index, ids, settings)
+    return None if winning is None else settings.change({"ranking": "phrases"} | winning).differences(settings)

@@ -1,0 +1,75 @@
+"""What a ranker is, and how its signals become a ranked table."""
+
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from phraseweave.core.corpus.lexicon import Lexicon
+from phraseweave.core.corpus.tokens import Tokens
+from phraseweave.core.expressions.contest import Contest
+from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.ranking.evidence import Evidence
+from phraseweave.core.settings import Rule
+
+WEIGHTS: dict[str, dict[str, float]] = tomllib.loads(Path(__file__).with_name("weights.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True)
+class Signal:
+    measure: Callable[[Evidence], np.ndarray]  # a value for each candidate
+    meaning: str  # for users
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hearing:
+    """An attested phrase, for a ranker to say why it admits it or not."""
+
+    ids: list[int]
+    tokens: Tokens
+    lexicon: Lexicon
+    contest: Contest
+    rule: Rule
+    is_ranked: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranker:
+    """The first three are stages. Each may name `tokens`, `lexicon` and `index` as parameters, and settings
+    as keyword-only ones."""
+
+    singles: Callable[..., np.ndarray | None]  # which n-grams seen once are scored: see `score_candidates`
+    shortlist: Callable[..., Expressions]  # from `candidates`, best first
+    select: Callable[..., Expressions]  # from `shortlist`, for a setting that is only a mask
+    signals: Mapping[str, Signal]
+    judge: Callable[[Hearing], tuple[bool, str]]  # whether it admits the phrase, and why
+    method: str  # for a methods paragraph, around {localmaxs}
+    only_local_maxima: bool
+    version: Callable[[], object] | None = None  # of any data from another package
+
+
+def rank(evidence: Evidence, signals: Mapping[str, Signal], weights: Mapping[str, float]) -> Expressions:
+    """Best first. Ties stay in alphabetical order."""
+    candidates, habits = evidence.candidates, evidence.habits
+    points = np.empty((len(candidates), len(signals)), np.float32)
+    for column, (name, signal) in enumerate(signals.items()):
+        points[:, column] = weights[name] * signal.measure(evidence)
+    found = Expressions(
+        finder=evidence.index,
+        spelled=evidence.spelled,
+        length=candidates.length,
+        alphabetical=np.arange(len(candidates), dtype=np.int32),
+        example=habits.example,
+        frequency=candidates.frequency,
+        documents=habits.documents,
+        dispersion=habits.dispersion,
+        glue=candidates.glue,
+        down=candidates.down,
+        up=candidates.up,
+        local_maximum=evidence.local_maximum,
+        points=points,
+        signals=list(signals),
+    )
+    return found.take(np.argsort(-found.score, kind="stable"))

@@ -1,0 +1,1 @@
+"""What any long computation needs: stages, caches, jobs, limits, threads and progress."""

@@ -1,0 +1,29 @@
+"""Small tools for arrays."""
+
+import numpy as np
+import pyarrow as pa
+
+
+def frozen(array: np.ndarray) -> np.ndarray:
+    """Results are shared between users. Read-only also matches arrays mapped from disk, so a
+    kernel is compiled once for both."""
+    array.flags.writeable = False
+    return array
+
+
+def packed_rows(matrix: np.ndarray) -> pa.Array:
+    """Each row as one value, which Arrow can hash."""
+    rows = np.ascontiguousarray(matrix)
+    return pa.Array.from_buffers(pa.binary(rows.itemsize * rows.shape[1]), len(rows), [None, pa.py_buffer(rows)])
+
+
+def equal_rows(matrix: np.ndarray) -> np.ndarray:
+    """For each row a number, which equal rows share. They count up in order of first appearance."""
+    return packed_rows(matrix).dictionary_encode().indices.to_numpy()
+
+
+def first_of_each(groups: np.ndarray) -> np.ndarray:
+    """For each number from 0 up, the first place that holds it."""
+    firsts = np.empty(groups.max(initial=-1) + 1, int)
+    firsts[groups[::-1]] = np.arange(len(groups))[::-1]
+    return firsts

@@ -1,0 +1,113 @@
+"""The stages from files to clusters, and what each needs. `runtime/stage.py` says how to read these.
+
+The stages that answer a single question stand with it, in `queries/`.
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from phraseweave.core.analysis import SOURCE, Analysis
+from phraseweave.core.clusters.features import count_for_features
+from phraseweave.core.clusters.group import Group, form_group, gather_members, group_silhouette, place_members
+from phraseweave.core.clusters.points import Points
+from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.lexicon import build_lexicon
+from phraseweave.core.corpus.loading import load_corpus
+from phraseweave.core.corpus.subcorpus import language_of, select_documents
+from phraseweave.core.corpus.tokenizing import tokenize
+from phraseweave.core.corpus.tokens import Tokens
+from phraseweave.core.counting.index import Index, build_index
+from phraseweave.core.expressions.filtering import filter_expressions, find_hosts, frequency_curve
+from phraseweave.core.expressions.glue import Candidates, score_candidates
+from phraseweave.core.expressions.table import Expressions, count_lengths
+from phraseweave.core.grammar.tagger import model_versions, tag_corpus, with_tags_if_wanted
+from phraseweave.core.networks.summaries import ClusterSummary, summarise_clusters
+from phraseweave.core.ranking import RANKERS
+from phraseweave.core.ranking.ranker import Ranker
+from phraseweave.core.runtime.stage import Later, Need, Saved, Stage, Switch
+from phraseweave.core.runtime.threads import parallel_map
+
+LOADED = Stage(load_corpus, source=SOURCE, saved=Saved(Corpus), turn="loading")
+CHOSEN = Stage(select_documents, corpus=LOADED)
+LANGUAGE = Stage(language_of, corpus=Later(CHOSEN))
+# The whole corpus, so that it is tagged once for each language however often the subcorpus changes.
+TAGGED = Stage(tag_corpus, corpus=LOADED, saved=Saved(Corpus), turn="loading", version=model_versions)
+CHOSEN_TAGGED = Stage(select_documents, corpus=TAGGED)
+CORPUS = Stage(with_tags_if_wanted, corpus=CHOSEN, language_code=Later(LANGUAGE), tagged=Later(CHOSEN_TAGGED))
+TOKENS = Stage(tokenize, corpus=CORPUS, language_code=LANGUAGE, saved=Saved(Tokens), turn="loading")
+LEXICON = Stage(build_lexicon, tokens=TOKENS)
+INDEX = Stage(build_index, tokens=TOKENS, saved=Saved(Index, {"tokens": TOKENS}))
+
+
+@dataclass(frozen=True)
+class _Ranking:
+    singles: Stage[Any]
+    candidates: Stage[Candidates]
+    shortlist: Stage[Expressions]
+    ranked: Stage[Expressions]
+
+
+def _ranking_stages(ranker: Ranker) -> _Ranking:
+    def needs(function: Callable[..., Any], **more: Need) -> dict[str, Any]:
+        """Those that the ranker's function asks for, so that it is not run again for a change in another."""
+        offered = {"tokens": TOKENS, "lexicon": LEXICON, "index": INDEX} | more
+        return {name: offered[name] for name in inspect.signature(function).parameters if name in offered}
+
+    singles = Stage(ranker.singles, **needs(ranker.singles))
+    candidates = Stage(score_candidates, index=INDEX, singles=singles)
+    shortlist = Stage(
+        ranker.shortlist,
+        saved=Saved(Expressions, {"finder": INDEX}),
+        version=ranker.version,
+        **needs(ranker.shortlist, candidates=candidates),
+    )
+    return _Ranking(singles, candidates, shortlist, Stage(ranker.select, shortlist=shortlist))
+
+
+_RANKINGS = {name: _ranking_stages(ranker) for name, ranker in RANKERS.items()}
+SINGLES = Switch("ranking", {name: each.singles for name, each in _RANKINGS.items()})
+CANDIDATES = Switch("ranking", {name: each.candidates for name, each in _RANKINGS.items()})
+SHORTLIST = Switch("ranking", {name: each.shortlist for name, each in _RANKINGS.items()})
+RANKED = Switch("ranking", {name: each.ranked for name, each in _RANKINGS.items()})  # before any filter
+HOSTS = Stage(find_hosts, index=INDEX, expressions=RANKED)
+EXPRESSIONS = Stage(filter_expressions, ranked=RANKED, hosts=Later(HOSTS))
+FREQUENCY_CURVE = Stage(frequency_curve, ranked=RANKED, hosts=Later(HOSTS))
+LENGTHS = Stage(count_lengths, expressions=EXPRESSIONS)
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """Each takes the argument `length`."""
+
+    points: Stage[Points]
+    group: Stage[Group]
+    summaries: Stage[list[ClusterSummary]]
+
+
+def clustering_stages(index: Need, expressions: Need, among: Need) -> Clustering:
+    """Words are counted for all of `among`, which holds `expressions` and changes less often."""
+    local = Stage(count_for_features, index=index, expressions=among)
+    members = Stage(gather_members, expressions=expressions, local=local)
+    points = Stage(place_members, members=members)
+    group = Stage(form_group, members=members, points=points)
+    return Clustering(points, group, Stage(summarise_clusters, group=group))
+
+
+_CLUSTERING = clustering_stages(INDEX, EXPRESSIONS, among=RANKED)
+POINTS, GROUP, SUMMARIES = _CLUSTERING.points, _CLUSTERING.group, _CLUSTERING.summaries
+SILHOUETTE = Stage(group_silhouette, points=POINTS, group=GROUP)
+
+
+def finish(analysis: Analysis) -> None:
+    """Work out every cluster, letting go on the way of what only a change of settings would need."""
+    lengths = analysis.get(LENGTHS)
+    for stage in (SINGLES, CANDIDATES, SHORTLIST):
+        analysis.release(stage)
+
+    def cluster(length: int) -> None:
+        analysis.get(GROUP, length=length)
+        analysis.release(POINTS, length=length)
+
+    parallel_map(cluster, lengths, "Clustering")

@@ -1,0 +1,45 @@
+"""Phrases to decide on, a few at a time, and what to show of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from phraseweave.core import stages
+from phraseweave.core.counting import concordance
+from phraseweave.core.workspace.listing import Listing, Sort
+from phraseweave.core.workspace.review import Review
+from phraseweave.core.workspace.rulings import Ruling
+
+BATCH = 10
+_LEFT_CONTEXT = 30  # characters
+
+
+@dataclass(frozen=True)
+class Entry:
+    phrase: str
+    ruling: Ruling
+    frequency: int
+    example: str  # in context
+    is_extracted: bool
+
+
+def next_batch(review: Review, order: Sort) -> list[str]:
+    return review.table(Listing(status="undecided", sort=order).rows(review)[:BATCH])["expression"].to_pylist()
+
+
+def decided(review: Review, page: slice) -> list[str]:
+    """The phrases with a verdict or a note, the latest first."""
+    return review.table(list(review.rulings)[::-1][page])["expression"].to_pylist()
+
+
+def entries(review: Review, phrases: Sequence[str]) -> list[Entry]:
+    expressions, corpus = review.analysis.get(stages.EXPRESSIONS), review.analysis.get(stages.CORPUS)
+
+    def entry(phrase: str, row: int) -> Entry:
+        found = expressions.finder.occurrences(expressions.finder.encode(phrase))
+        middle = found.take(slice(len(found) // 2, len(found) // 2 + 1))
+        example = "".join(
+            f"…{line.left[-_LEFT_CONTEXT:]}{line.keyword}{line.right}" for line in concordance.lines(corpus, middle)
+        )
+        return Entry(phrase, review.ruling_on(phrase), len(found), example, row >= 0)
+
+    return [entry(*each) for each in zip(phrases, expressions.rows_of(phrases).tolist(), strict=True)]
