@@ -2,7 +2,9 @@
 
 import codecs
 import io
+from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -11,10 +13,15 @@ from phraseweave.core.export.tables import Files, Results
 from phraseweave.core.runtime import progress
 from phraseweave.core.runtime.threads import CORES, parallel_map
 
+_BATCH = 25_000  # rows
 _FORMULA = r"^\s*[=+\-@＝＋－＠]"
 
 
 def to_csv(table: pa.Table) -> bytes:
+    return codecs.BOM_UTF8 + ",".join(table.column_names).encode() + b"\n" + _rows(table)
+
+
+def _rows(table: pa.Table) -> bytes:
     """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
     for place, column in enumerate(table.columns):
         if (
@@ -25,7 +32,6 @@ def to_csv(table: pa.Table) -> bytes:
                 place, table.column_names[place], pc.replace_substring_regex(column, _FORMULA, r"'\0")
             )
     buffer = io.BytesIO()
-    buffer.write(codecs.BOM_UTF8 + ",".join(table.column_names).encode() + b"\n")
     pyarrow.csv.write_csv(table, buffer, pyarrow.csv.WriteOptions(include_header=False))
     return buffer.getvalue()
 
@@ -35,7 +41,7 @@ def cluster_file(length: int, number: int) -> str:
 
 
 def write(results: Results) -> Files:
-    yield "expressions.csv", [to_csv(results.expressions())]
+    yield "expressions.csv", _expressions(results)
     yield "clusters.csv", [to_csv(results.clusters())]
     numbers = results.cluster_numbers()
     for start in range(0, len(numbers), 2 * CORES):  # a few at a time, to spare memory
@@ -43,3 +49,10 @@ def write(results: Results) -> Files:
         yield from parallel_map(
             lambda each: (cluster_file(*each), [to_csv(results.cluster(*each))]), numbers[start : start + 2 * CORES]
         )
+
+
+def _expressions(results: Results) -> Iterator[bytes]:
+    yield to_csv(results.expressions(results.rows[:0]))
+    for start in range(0, len(results.rows), CORES * _BATCH):
+        rows = results.rows[start : start + CORES * _BATCH]
+        yield from parallel_map(lambda part: _rows(results.expressions(part)), np.array_split(rows, CORES))

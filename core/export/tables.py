@@ -42,7 +42,7 @@ class Results:
     def _everything(self) -> pa.Table:
         """Every row of the review."""
         review = self.review
-        table = review.table(np.arange(len(review.figures)))
+        table = review.table(np.arange(len(review.figures))) if review.decisions else review.figures
         per_million = table["frequency"].to_numpy() * 1e6 / self.analysis.get(stages.TOKENS).size
         columns = {name: table[name] for name in ("expression", "length", "frequency")}
         columns |= {"per_million": per_million.round(3), "documents": table["documents"]}
