@@ -1,5 +1,6 @@
 """A corpus under some settings. It works out any stage on request, once. `stages.py` declares them."""
 
+import json
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, fields, replace
@@ -59,7 +60,7 @@ class Analysis:
     def key(self, stage: Stage[Any] | Switch[Any], **arguments: Any) -> Key:
         """Equal for two analyses if the stage is sure to give them the same result."""
         sources, digest = self._recipe(stage)
-        return Key(sources, fingerprint(digest, sorted(arguments.items())))
+        return Key(sources, fingerprint(digest, json.dumps(arguments, sort_keys=True)))
 
     @cached_property
     def _recipes(self) -> dict[Stage[Any], Key]:
@@ -72,10 +73,12 @@ class Analysis:
             return self._second()._recipe(need.stage)
         stage = self._chosen(need)
         if stage not in self._recipes:
-            needs = [self._recipe(each) for each in stage.needs.values()]
+            needs = {name: self._recipe(each) for name, each in stage.needs.items()}
             version = stage.version() if stage.version else None
-            digest = fingerprint(stage.name, version, self._read(stage), [each.digest for each in needs])
-            self._recipes[stage] = Key(frozenset().union(*(each.sources for each in needs)), digest)
+            digest = fingerprint(
+                stage.name, version, self._read(stage), {name: each.digest for name, each in needs.items()}
+            )
+            self._recipes[stage] = Key(frozenset().union(*(each.sources for each in needs.values())), digest)
         return self._recipes[stage]
 
     def _read(self, stage: Stage[Any]) -> dict[str, Any]:

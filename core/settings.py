@@ -188,6 +188,7 @@ class Settings:
 
 OPTIONS: dict[str, Option] = {each.name: get_args(each.type)[1] for each in fields(Settings)}
 DEFAULTS = Settings().values()
+WORD_LISTS = ("function_words", "glossary")  # the user's own work, which may come from a file
 # These describe a corpus's files, and not what is looked for in them.
 HOW_TO_READ = ("tokenizer", "encoding", "text_column", "line_breaks", "duplicates", "language", "tagger")
 
@@ -238,6 +239,8 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
 def _checked(name: str, value: Any) -> Any:
     option, kind = OPTIONS[name], type(DEFAULTS[name])
     if kind is tuple:
+        if isinstance(value, Mapping):  # such as {"year": 1990}
+            return tuple(f"{key}={each}" for key, entries in value.items() for each in _checked(name, entries))
         return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
     is_whole = isinstance(value, float) and value.is_integer()  # as every number from R is
     text = str(int(value) if is_whole else value).strip().lower()

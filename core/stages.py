@@ -63,7 +63,7 @@ def _ranking_stages(ranker: Ranker) -> _Ranking:
         version=ranker.version,
         **needs(ranker.shortlist, candidates=candidates),
     )
-    return _Ranking(singles, candidates, shortlist, Stage(ranker.select, shortlist=shortlist))
+    return _Ranking(singles, candidates, shortlist, Stage(ranker.select, **needs(ranker.select, shortlist=shortlist)))
 
 
 _RANKINGS = {name: _ranking_stages(ranker) for name, ranker in RANKERS.items()}

@@ -10,9 +10,7 @@ from pathlib import Path
 from phraseweave.core import __version__
 from phraseweave.core.errors import InputError
 from phraseweave.core.export import FORMATS
-from phraseweave.core.settings import DEFAULTS, OPTIONS, PRESETS
-
-LIST_FILES = ("function_words", "glossary")  # settings that the command line takes as a file
+from phraseweave.core.settings import DEFAULTS, OPTIONS, PRESETS, WORD_LISTS
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -61,7 +59,7 @@ def _add_corpus_arguments(command: argparse.ArgumentParser) -> None:
     group.add_argument("--settings", type=Path, metavar="FILE", help="a settings.toml")
     for name, option in OPTIONS.items():
         flag, default = f"--{name.replace('_', '-')}", DEFAULTS[name]
-        if name in LIST_FILES:
+        if name in WORD_LISTS:
             group.add_argument(flag, type=Path, metavar="FILE", help=option.help)
         elif isinstance(default, bool):
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=option.help)

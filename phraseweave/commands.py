@@ -39,7 +39,7 @@ class _NoNetwork:
 
 
 def run(options: Namespace) -> None:
-    flags = {name: value for name in OPTIONS if (value := getattr(options, name)) is not None}
+    flags = {name: getattr(options, name) for name in OPTIONS}
     study = analyze(options.paths, preset=options.preset, settings_file=options.settings, **flags)
     with progress.monitored(_Announcer()):
         if options.command == "analyze":

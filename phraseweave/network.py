@@ -41,7 +41,7 @@ class Network:
         places = {str(position + 1): position for position in range(len(self._view.phrase))}
         if not all(str(position) in places for position in given):  # R gives its names as text
             raise InputError(f"The positions of “{self._phrase}” are 1 to {len(places)}.")
-        evidence = encode_evidence(self._view.index, {places[str(each)]: word for each, word in given.items()})
+        evidence = encode_evidence(self._view.index, {places[str(each)]: str(word) for each, word in given.items()})
         if not evidence:
             raise InputError("Give the word at one position or more.")
         return self._view.distributions(evidence).to_pandas()

@@ -1,6 +1,7 @@
 """The Python interface. It only turns arguments into `core`'s, and `core`'s tables into DataFrames."""
 
 import os
+import reprlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -26,7 +27,7 @@ from phraseweave.core.queries.why import Explanation, explain
 from phraseweave.core.runtime import progress
 from phraseweave.core.runtime.limits import MB, limit
 from phraseweave.core.runtime.memory_cache import MemoryCache
-from phraseweave.core.settings import DEFAULTS, Preset, Settings, parse_toml, preset_values
+from phraseweave.core.settings import WORD_LISTS, Preset, Settings, parse_toml, preset_values
 from phraseweave.core.workspace.project_file import read_project
 from phraseweave.core.workspace.review import Review
 from phraseweave.feedback import progress_bar
@@ -50,11 +51,11 @@ def analyze(
     The method is that of Noncheva, Silva and Lopes (2003), https://aclanthology.org/W03-2504.
 
     Args:
-        source: A file, a folder or a zip; a list of them; a DataFrame with a document a row; or "sample:NAME".
+        source: A file, a folder or a zip; a list of them; a DataFrame or Series, a document a row; or "sample:NAME".
         preset: What to look for, and how to cluster it.
         settings_file: A settings.toml, which beats the preset.
         **settings: Any settings, by their names in settings.toml. They beat the file. `glossary` and
-            `function_words` are lists, or the `Path` of a file.
+            `function_words` are lists, or the path of a file.
 
     Raises:
         InputError: If the source does not exist, or a setting is unknown or out of bounds.
@@ -88,7 +89,9 @@ class Study:
         self._has_remarked = False
 
     def __repr__(self) -> str:
-        changes = (f"{name}={value!r}" for name, value in self._analysis.settings.differences(Settings()).items())
+        changes = (
+            f"{name}={reprlib.repr(value)}" for name, value in self._analysis.settings.differences(Settings()).items()
+        )
         return f"Study({', '.join([repr(self._analysis.source.name), *changes])})"
 
     @property
@@ -144,6 +147,8 @@ class Study:
 
         Columns that end in `_a` are this study's. `log_ratio` is positive where this one has the higher rate.
         """
+        if not isinstance(other, Study):
+            raise InputError("Compare one study with another, as in: study.compare(analyze(corpus)).")
         with self._working(), other._working():
             found = compare(self._analysis, other._analysis)
             return _frame(found.table(found.rows()))
@@ -151,12 +156,12 @@ class Study:
     def explain(self, phrase: str) -> Explanation:
         """Why any phrase is kept or not. It prints as sentences, and `to_dict()` gives its figures."""
         with self._working():
-            return explain(self._analysis, phrase)
+            return explain(self._analysis, str(phrase))
 
     def network(self, phrase: str) -> Network:
         """The Bayesian network of a phrase of 2 to 12 words, all of which the corpus has."""
         with self._working():
-            return Network(self._analysis, phrase)
+            return Network(self._analysis, str(phrase))
 
     def export(self, folder: PathLike, *formats: FormatName) -> None:
         """Write what `phraseweave analyze` writes.
@@ -165,9 +170,9 @@ class Study:
             folder: Made if need be. Only an earlier run's files in it are replaced.
             *formats: Any of "csv", "xlsx", "tbx" and "html". The default is "csv".
         """
-        if unknown := set(formats) - FORMATS.keys():
+        if unknown := set(map(str, formats)) - FORMATS.keys():
             raise InputError(f"format must be one of {', '.join(FORMATS)}, not “{min(unknown)}”.")
-        target = ResultsFolder(Path(folder), formats or ["csv"], self._analysis.settings)
+        target = ResultsFolder(Path(folder).expanduser(), formats or ["csv"], self._analysis.settings)
         target.replaceable()  # a refusal comes before the work
         with self._working():
             stages.finish(self._analysis)
@@ -189,7 +194,7 @@ def _new_cache() -> MemoryCache:
 
 
 def _source(source: Any) -> Source:
-    if hasattr(source, "columns"):
+    if hasattr(source, "iloc"):
         return from_data_frame(source)
     paths = list(source) if isinstance(source, Iterable) and not isinstance(source, str) else [source]
     if not paths or not all(isinstance(path, str | os.PathLike) and str(path) for path in paths):
@@ -198,9 +203,9 @@ def _source(source: Any) -> Source:
 
 
 def _values(settings: dict[str, Any]) -> dict[str, Any]:
-    """None is the default, and the path of a list is its contents."""
-    values: dict[str, Any] = {name: DEFAULTS.get(name) if value is None else value for name, value in settings.items()}
-    files = {name: values[name] for name in LIST_PARSERS if isinstance(values.get(name), os.PathLike)}
+    """None changes nothing, and a word list that is no list is the path of one."""
+    values = {name: value for name, value in settings.items() if value is not None}
+    files = {name: values[name] for name in WORD_LISTS if isinstance(values.get(name), str | os.PathLike)}
     return values | {name: LIST_PARSERS[name](_text(path)) for name, path in files.items()}
 
 

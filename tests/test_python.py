@@ -162,3 +162,21 @@ import core
 assert core.mine
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
+
+
+def test_paths_may_be_text_and_start_at_home(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "known.txt").write_text("harbour master")
+    study = pw.analyze(HARBOUR, glossary="~/known.txt", min_frequency=None)
+    assert (study.settings["glossary"], study.settings["min_frequency"]) == (("harbour master",), 2)
+    study.export("~/out")
+    assert (tmp_path / "out/expressions.csv").exists()
+
+
+def test_data_frames_as_people_have_them():
+    frame = pd.DataFrame({"year": pd.Categorical([1990.0, None]), "text": [["sea", "gate"], "low tide"]})
+    for each in (frame, frame.set_index("year"), frame.set_index("year", drop=False)):
+        words = pw.analyze(each, where={"year": 1990}, language="en").words()
+        assert (words.form.tolist(), words.segment.tolist()) == (["sea", "gate"], [1, 1])
+    assert len(pw.analyze(frame.text).words()) == 4

@@ -1,17 +1,22 @@
 """A cache must never answer for other settings than those asked about."""
 
+import gc
 from dataclasses import fields, replace
 from functools import partial
 from typing import Literal, get_args, get_origin
 
+import numpy as np
 import pytest
 
 from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
 from phraseweave.core.corpus.samples import FOLDER
 from phraseweave.core.export.tables import Results
 from phraseweave.core.expressions.table import count_lengths
 from phraseweave.core.queries.comparison import cluster_shares, compare
-from phraseweave.core.queries.network_view import CLUSTER_VIEW, phrase_view
+from phraseweave.core.queries.completion import PREDICTOR
+from phraseweave.core.queries.frames import SHARED_FRAMES
+from phraseweave.core.queries.network_view import CLUSTER_VIEW, TAG_NETWORK, phrase_view
 from phraseweave.core.runtime.disk_cache import DiskCache
 from phraseweave.core.runtime.stage import Stage
 from phraseweave.core.settings import OPTIONS, Settings
@@ -29,6 +34,7 @@ FILES = {
         f"p{n} q{n} r{n}. " * (2 + n % 7) + f"q{n}. " * (n % 11) + f"p{n}. " * (n % 5) for n in range(90)
     ),
 }
+TAGGED = {"a.pos": "".join(f"a{n % 7}_N{n % 3} b{n % 7}_V{n % 5}\n" for n in range(90))}
 CHANGES = {
     "tokenizer": "whitespace",
     "encoding": "windows-1252",
@@ -61,6 +67,9 @@ def everything(analysis):
     del files["settings.toml"]
     other = replace(analyse(HARBOUR), settings=analysis.settings, cache=analysis.cache).change({"where": []})
     comparison, view = compare(analysis, other), analysis.get(CLUSTER_VIEW, length=3, number=1)
+    tagged = replace(other, source=analyse(TAGGED).source).change(
+        {"where": [], "tokenizer": "standard", "unit": "form", "tagger": False}
+    )
     medoid = analysis.get(stages.SUMMARIES, length=3)[0].medoid
     return {
         "files": files,
@@ -71,11 +80,65 @@ def everything(analysis):
         "comparison": comparison.table(comparison.rows()).to_pylist(),
         "reversed": compare(other, analysis).counts.tolist(),
         "shares": cluster_shares(analysis, other, 3),
+        "tags": tagged.get(TAG_NETWORK, length=2, number=1).sequences.tolist(),
+        "frames": analysis.get(SHARED_FRAMES),
+        "completion": analysis.get(PREDICTOR).next_words("the harbour "),
     }
 
 
-def test_every_setting_is_tried():
+# Each stage that reads settings, by its function, with the settings that it must heed.
+READERS = {
+    "loading.load_corpus": "tokenizer encoding text_column line_breaks",
+    "subcorpus.select_documents": "where duplicates",
+    "subcorpus.language_of": "language",
+    "tagger.tag_corpus": "tokenizer",
+    "tagger.with_tags_if_wanted": "tagger unit",
+    "tokenizing.tokenize": "tokenizer unit case",
+    "lexicon.build_lexicon": "function_words",
+    "index.build_index": "max_length",
+    "phrases._singles": "keeps_singles",
+    "glue.score_candidates": "measure",
+    "phrases._shortlist": "measure",
+    "phrases._select": "rule measure",
+    "terms._shortlist": "rule measure",
+    "filtering.filter_expressions": "min_frequency fold_nested glossary",
+    "filtering.frequency_curve": "fold_nested glossary",
+    "group.place_members": "scaling seed",
+    "group.form_group": "clusters seed",
+    "group.group_silhouette": "seed",
+    "summaries.summarise_clusters": "threshold",
+    "network_view._cluster_view": "threshold seed",
+    "network_view._phrase_view": "threshold",
+    "network_view._tag_network": "seed",
+}
+
+
+def short_name(stage):
+    return ".".join(stage.name.split(".")[-2:])
+
+
+def test_every_setting_is_tried_and_is_read_where_it_should_be():
     assert CHANGES.keys() == OPTIONS.keys()
+    declared = [each for each in gc.get_objects() if type(each) is Stage and each.name.startswith("phraseweave")]
+    assert {short_name(each): " ".join(each.reads) for each in declared if each.reads} == READERS
+
+
+@pytest.mark.parametrize(
+    ("reader", "name"),
+    [(reader, name) for reader, names in READERS.items() for name in names.split() if name in ("seed", "threshold")],
+)
+def test_each_stage_heeds_a_setting_that_others_read_too(reader, name, monkeypatch):
+    for bound in ("clusters.points.ALL_UP_TO", "clusters.points.SAMPLE_SIZE", "clusters.clustering.SILHOUETTE_SAMPLE"):
+        monkeypatch.setattr(f"phraseweave.core.{bound}", 40)  # so that samples are drawn
+    monkeypatch.setattr("phraseweave.core.networks.tags._MOST_OCCURRENCES", 9)
+    monkeypatch.setattr("phraseweave.core.networks.structure.SAMPLED_MEMBERS", 3)
+    before, read = everything(analyse(FILES)), Analysis._read
+    monkeypatch.setattr(
+        Analysis,
+        "_read",
+        lambda self, stage: read(self.change({name: CHANGES[name]}) if short_name(stage) == reader else self, stage),
+    )
+    assert everything(analyse(FILES)) != before
 
 
 @pytest.mark.parametrize("ranking", ["phrases", "terms"])
@@ -96,13 +159,15 @@ def test_a_warm_cache_gives_what_a_cold_one_does(name, ranking, tmp_path):
     assert everything(warm) == before
 
 
+def shout(length, *, case):
+    return [case.upper(), length]
+
+
+def repeat(shouted, *, seed):
+    return [shouted] * seed
+
+
 def test_a_stage_is_keyed_by_what_it_reads_and_by_nothing_else():
-    def shout(length, *, case):
-        return [case.upper(), length]
-
-    def repeat(shouted, *, seed):
-        return [shouted] * seed
-
     first = Stage(shout)
     second, analysis = Stage(repeat, shouted=first), analyse("", seed=2)
     result = analysis.get(second, length=3)
@@ -140,3 +205,10 @@ def test_every_choice_is_of_its_settings_type():
     for each in fields(Settings):
         kind, option = get_args(each.type)
         assert set(option.choices or ()) == (set(get_args(kind)) if get_origin(kind) is Literal else set())
+
+
+def test_a_stage_whose_key_would_be_unsound_is_refused():
+    with pytest.raises(TypeError, match="no name of its own"):
+        Stage(lambda: 1)
+    with pytest.raises(TypeError, match="not JSON serializable"):  # an array's repr leaves its middle out
+        analyse("").get(Stage(shout), length=np.arange(2000))

@@ -77,6 +77,7 @@ def detect_language(sample: str) -> str:
 def language_names() -> dict[str, str]:
     """Code -> English name, for the languages that have rules or a list of function words."""
     names = {code: name.title() for code, name in stop_words.LANGUAGE_MAPPING.items()}
+    names |= {code: table["name"] for code, table in _KNOWN.items() if "name" in table}
     return dict(sorted(names.items(), key=lambda item: item[1]))
 
 

@@ -45,7 +45,7 @@ class Contest:
         down, up = (
             f"“{grams[0].text}” ({figure(grams[0].glue)})" if grams else "" for grams in (self.shorter, self.longer)
         )
-        if rule == "relaxed" and down and (up or self.measure in ("scp", "dice")):
+        if rule == "relaxed" and down and (up or MEASURES[self.measure].never_negative):
             relation = "is above" if self.won(rule) else "is not above"
             longer = f"the best longer phrase, {up}" if up else "0, as it is part of no longer phrase"
             return f"Its glue ({own}) {relation} the average of its better part, {down}, and {longer}."

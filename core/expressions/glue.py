@@ -25,12 +25,13 @@ class Measure:
     code: int
     formula: str  # over f, N, X, Y and P, for showing the arithmetic
     grows_with_frequency: bool = False
+    never_negative: bool = False  # then a phrase with no longer one to beat competes with 0
 
 
 SCP, DICE, MI, PHI2, LOGLIKE = range(5)
 MEASURES: dict[MeasureName, Measure] = {
-    "scp": Measure(SCP, "{f}² / {P}"),
-    "dice": Measure(DICE, "2 × {f} / ({X} + {Y})"),
+    "scp": Measure(SCP, "{f}² / {P}", never_negative=True),
+    "dice": Measure(DICE, "2 × {f} / ({X} + {Y})", never_negative=True),
     "mi": Measure(MI, "log₂({N} × {f} / {P})"),
     "phi2": Measure(PHI2, "± ({N} × {f} − {P})² / ({P} × ({N} − {X}) × ({N} − {Y}))"),
     "loglike": Measure(LOGLIKE, "± G²(together {f}, left {X}, right {Y}, total {N})", grows_with_frequency=True),

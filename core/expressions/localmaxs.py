@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from phraseweave.core.expressions.glue import MEASURES
 from phraseweave.core.settings import MeasureName, Rule
 
 _TOLERANCE = 1e-12  # relative: closer values are a tie
-_NEVER_NEGATIVE = ("scp", "dice")
 
 
 def beats(a: Any, b: Any) -> Any:
@@ -20,7 +20,7 @@ def beats(a: Any, b: Any) -> Any:
 
 def is_local_maximum(glue: Any, down: Any, up: Any, *, rule: Rule, measure: MeasureName) -> Any:
     """`down` is -inf for a bigram, and `up` is -inf where no longer n-gram is attested."""
-    if measure in _NEVER_NEGATIVE:
+    if MEASURES[measure].never_negative:
         up = np.maximum(up, 0) if rule == "relaxed" else up
     strict = beats(glue, up) & ~beats(down, glue)
     if rule == "strict":

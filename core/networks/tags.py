@@ -8,6 +8,7 @@ from phraseweave.core.counting.occurrences import Occurrences
 from phraseweave.core.counting.windows import commonest
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.networks.structure import MOST_PARENTS
+from phraseweave.core.runtime.arrays import equal_rows, first_of_each
 
 _MOST_OCCURRENCES = 20_000
 _TAG_NAMES = {
@@ -35,8 +36,10 @@ class TagNetwork:
 
     def conditionals(self, position: int) -> list[tuple[str, str, int, float]]:
         """The parents' tags, this position's tag, their count and the probability, commonest first."""
-        rows, counts = np.unique(self.sequences[:, [*self.parents[position], position]], axis=0, return_counts=True)
-        context = np.unique(rows[:, :-1], axis=0, return_inverse=True)[1] if rows.shape[1] > 1 else 0 * counts
+        family = self.sequences[:, [*self.parents[position], position]]
+        group = equal_rows(family)
+        rows, counts = family[first_of_each(group)], np.bincount(group)
+        context = equal_rows(rows[:, :-1]) if self.parents[position] else np.zeros(len(rows), int)
         shares = counts / np.bincount(context, counts)[context]
         return [
             (
@@ -45,7 +48,7 @@ class TagNetwork:
                 int(counts[row]),
                 shares[row],
             )
-            for row in np.argsort(-counts, kind="stable")
+            for row in np.lexsort((*rows.T[::-1], -counts))
         ]
 
 

@@ -169,6 +169,8 @@ def phrase_view(analysis: Analysis, phrase: str) -> NetworkView:
 
 def checked_phrase(index: Index, phrase: str) -> list[int]:
     ids = index.encode(phrase)
+    if "*" in phrase.split() and not index.tokens.readings("*"):
+        raise PhraseError("A network is of a whole phrase. Put a word in the place of *.")
     if not 2 <= len(ids) <= LONGEST:
         raise PhraseError(f"A network needs from 2 to {LONGEST} words, and “{phrase}” has {len(ids)}.")
     if UNKNOWN in ids:

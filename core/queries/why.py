@@ -105,6 +105,7 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
     if not admitted:
         obstacles.append(verdict)
     if not obstacles and analysis.get(stages.EXPRESSIONS).rows_of([phrase])[0] < 0:
+        assert settings.fold_nested, "a filter left it out that is not explained here"
         obstacles.append(f"It is folded under “{ranked.take(wide.get(stages.HOSTS)[[row]]).texts[0]}”.")
     if obstacles and settings.fold_nested:
         remedy["fold_nested"] = False

@@ -17,4 +17,8 @@ def ranker_of(settings: Settings) -> Ranker:
 def admitting_settings(index: Index, ids: list[int], settings: Settings) -> dict[str, Any] | None:
     """The least change of settings that lets in a phrase which the ranker leaves out, if any does."""
     winning = phrases.winning_settings(index, ids, settings)
-    return None if winning is None else settings.change({"ranking": "phrases"} | winning).differences(settings)
+    if winning is None:
+        return None
+    return {
+        name: value for name, value in ({"ranking": "phrases"} | winning).items() if value != getattr(settings, name)
+    }

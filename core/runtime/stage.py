@@ -9,7 +9,7 @@ A stage is a plain function, whose signature is most of its declaration:
   its key lacks.
 - A parameter named in the declaration is the result of the stage that it needs.
 - Any other is an argument, which the caller gives: `analysis.get(POINTS, length=3)`. Arguments are passed on
-  to the stages that are needed.
+  to the stages that are needed. They are numbers, text, or lists of those.
 """
 
 import inspect
@@ -18,6 +18,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from phraseweave.core.runtime.progress import Work
+from phraseweave.core.settings import Settings
 
 Result = TypeVar("Result")
 
@@ -29,7 +30,11 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True)
 class Saved:
-    """The result, a dataclass, also goes to disk. `borrowed` fields are not written, but come from their stages."""
+    """The result, a dataclass, also goes to disk. `borrowed` fields are not written, but come from their stages.
+
+    The others are arrays or tables, or else values that come back from JSON as they were: no tuples, and no
+    keys but text. A stage of two analyses is not saved.
+    """
 
     kind: type
     borrowed: Mapping[str, "Stage[Any]"] = field(default_factory=dict)
@@ -48,8 +53,12 @@ class Stage(Generic[Result]):
         """With `turn`, it waits for room to run. `version` is that of any weights from outside this package."""
         self.function, self.saved, self.turn, self.version, self.needs = function, saved, turn, version, needs
         self.name = f"{function.__module__}.{function.__qualname__}"
+        if "<" in self.name:
+            raise TypeError(f"{self.name} has no name of its own, which its key needs.")
         parameters = inspect.signature(function).parameters
         self.reads = [name for name, each in parameters.items() if each.kind is each.KEYWORD_ONLY]
+        if unknown := [name for name in self.reads if not hasattr(Settings, name)]:
+            raise TypeError(f"{self.name} reads {unknown[0]}, which is no setting.")
         self.own_arguments = [name for name in parameters if name not in self.reads and name not in needs]
         inherited = (need.arguments for need in needs.values() if isinstance(need, Stage))
         self.arguments: set[str] = set(self.own_arguments).union(*inherited)

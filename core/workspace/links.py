@@ -4,11 +4,19 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
-from phraseweave.core.settings import DEFAULTS, HOW_TO_READ, OPTIONS, PRESETS, Settings, preset_of, preset_values
+from phraseweave.core.settings import (
+    DEFAULTS,
+    HOW_TO_READ,
+    OPTIONS,
+    PRESETS,
+    WORD_LISTS,
+    Settings,
+    preset_of,
+    preset_values,
+)
 
 # These describe one corpus, and can name its files. They travel only with that corpus.
 _OF_THE_CORPUS = {*HOW_TO_READ, "where", "unit"}
-_WORD_LISTS = {"glossary", "function_words"}
 
 
 def link_query(settings: Settings, corpus: str | None) -> str:
@@ -27,6 +35,6 @@ def link_changes(query: Mapping[str, list[str]]) -> dict[str, Any]:
     }
     if not given and "preset" not in query:
         return {}
-    kept = _WORD_LISTS | (set() if "corpus" in query else _OF_THE_CORPUS)
+    kept = set(WORD_LISTS) | (set() if "corpus" in query else _OF_THE_CORPUS)
     defaults = {name: value for name, value in DEFAULTS.items() if name not in kept}
     return defaults | preset_values(query.get("preset", ["phrases"])[0]) | given
