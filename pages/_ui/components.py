@@ -41,16 +41,22 @@ def _component(name: str) -> Any:
 
 def _mount(name: str, key: str, data: dict[str, Any], handlers: Mapping[str, Callable[..., object] | None]) -> None:
     """The browser sends its latest events, numbered, so that quick clicks are neither lost nor repeated."""
-    handled, tab = st.session_state.setdefault("handled", {}), current_tab().id
+    tab = current_tab()
 
-    def handle() -> None:
-        for number, seen_in, kind, *arguments in st.session_state[key].get("events") or []:
-            # After a restart the browser still has its old events, which have been acted on.
-            if seen_in == tab and number > handled.get(key, 0) and (handler := handlers.get(kind)):
-                handled[key] = number
-                guarded(handler)(*arguments)
+    def handle() -> bool:
+        """Whether any was new. After a restart the browser still has its old ones, which have been acted on."""
+        events = st.session_state[key].get("events") or []
+        with tab.acting:
+            new = [event for event in events if event[1] == tab.id and event[0] > tab.handled.get(key, 0)]
+            for number, _, kind, *arguments in new:
+                tab.handled[key] = number
+                if handler := handlers.get(kind):
+                    guarded(handler)(*arguments)
+        return bool(new)
 
-    _component(name)(key=key, data=data | {"tab": tab}, on_events_change=handle)
+    _component(name)(key=key, data=data | {"tab": tab.id}, on_events_change=handle)
+    if handle():  # Streamlit drops the callback of a run that is superseded before it begins
+        st.rerun()
 
 
 def table(

@@ -25,6 +25,7 @@ class Tab:
     complaints: list[str] = field(default_factory=list)  # for the next run to show
     failed_uploads: dict[str, str] = field(default_factory=dict)  # the reason, by name
     uploads: Counter[str] = field(default_factory=Counter)  # how many each box has taken
+    handled: dict[str, int] = field(default_factory=dict)  # the number of each component's last event
     page: tuple[str, str] = ("", "")  # its title and project
     page_state: dict[str, Any] = field(default_factory=dict)  # kept only until the tab leaves those
 

@@ -3,6 +3,17 @@ const VERDICTS = [["accepted", "✓", "Accept"], ["rejected", "✕", "Reject"]];
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".table") ?? add(parentElement, "div", { className: "table" });
   const emit = emitter(root, data.tab, setStateValue);
+  // A button that is drawn anew while it is pressed gets no click, so drawing waits for the release.
+  root.draw = () => draw(root, parentElement, data, emit);
+  root.onpointerdown = () => {
+    root.pressed = true;
+    const release = () => setTimeout(() => Object.assign(root, { pressed: false }).draw());
+    for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, release, { once: true });
+  };
+  if (!root.pressed) root.draw();
+}
+
+function draw(root, parentElement, data, emit) {
   const drawn = JSON.stringify(data);
   if (root.drawn === drawn) return;
   const top = root.ids === JSON.stringify(data.ids) ? root.scrollTop : 0;

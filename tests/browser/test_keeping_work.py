@@ -272,3 +272,14 @@ def test_clicks_from_before_a_restart_are_not_made_again(start_server, visit):
         if "accepted" not in user.verdicts("expressions"):
             decide(user, "expressions", 1, "Accept")
     assert user.verdicts("expressions")[:2] == ["", "accepted"]
+
+
+def test_a_click_outlasts_the_table_being_drawn_under_it(user):
+    accept = user.rows("expressions").nth(1).get_by_label("Accept")
+    accept.hover()
+    user.page.mouse.down()
+    user.rows("expressions").first.get_by_label("Reject").dispatch_event("click")  # an earlier click's answer arrives
+    user.settle()
+    user.page.mouse.up()
+    user.settle()
+    assert user.verdicts("expressions")[:2] == ["rejected", "accepted"]
