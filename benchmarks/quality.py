@@ -102,18 +102,13 @@ def _rankings(analysis: Analysis) -> dict[str, list[str]]:
         for gram in (words[start : start + n] for start in range(len(words) - n))
         if all(gram) and gram[0] not in stop and gram[-1] not in stop
     )
-    found = {
+    return {
         "NLTK bigrams, log-likelihood, stop list": [
             tokens.join(each) for each, _ in finder.score_ngrams(BigramAssocMeasures.likelihood_ratio)
         ],
         "2- to 5-grams with no function word at an edge, by frequency": [each for each, _ in grams.most_common()],
         "Phraseweave terms": analysis.get(stages.EXPRESSIONS).texts.to_pylist(),
     }
-    if tokens.language == "en":
-        found["Phraseweave terms, with tags"] = (
-            analysis.change({"tagger": True}).get(stages.EXPRESSIONS).texts.to_pylist()
-        )
-    return found
 
 
 def terms(data: Path) -> None:

@@ -65,7 +65,11 @@ class Settings:
         str, Option("Language", "Selects abbreviations, elision and function words: a code such as en, or auto.")
     ] = "auto"
     tagger: Annotated[
-        bool, Option("Tag and lemmatise", "Add word classes and lemmas to raw text, with an installed spaCy model.")
+        bool,
+        Option(
+            "Tag with spaCy",
+            "Take word classes and lemmas from an installed spaCy model. It is far slower than the built-in tagger.",
+        ),
     ] = False
     where: Annotated[
         Entries, Option("Subcorpus", "Keep the documents with FIELD=VALUE, or with FIELD=LOW..HIGH for numbers.")

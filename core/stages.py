@@ -16,13 +16,16 @@ from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.lexicon import build_lexicon
 from phraseweave.core.corpus.loading import load_corpus
 from phraseweave.core.corpus.subcorpus import language_of, select_documents
-from phraseweave.core.corpus.tokenizing import tokenize
+from phraseweave.core.corpus.tokenizing import fold_case, tokenize_characters, tokenize_forms
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.counting.index import Index, build_index
 from phraseweave.core.expressions.filtering import filter_expressions, find_hosts, frequency_curve
 from phraseweave.core.expressions.glue import Candidates, score_candidates
 from phraseweave.core.expressions.table import Expressions, count_lengths
-from phraseweave.core.grammar.tagger import model_versions, tag_corpus, with_tags_if_wanted
+from phraseweave.core.grammar.layers import Layers, built_in_layers, find_classes, find_lemmas
+from phraseweave.core.grammar.lemmas import library_version
+from phraseweave.core.grammar.spacy_tagger import model_versions, spacy_layers
+from phraseweave.core.grammar.units import as_forms, as_lemmas, as_tags
 from phraseweave.core.networks.summaries import ClusterSummary, summarise_clusters
 from phraseweave.core.ranking import RANKERS
 from phraseweave.core.ranking.ranker import Ranker
@@ -30,13 +33,20 @@ from phraseweave.core.runtime.stage import Later, Need, Saved, Stage, Switch
 from phraseweave.core.runtime.threads import parallel_map
 
 LOADED = Stage(load_corpus, source=SOURCE, saved=Saved(Corpus), turn="loading")
-CHOSEN = Stage(select_documents, corpus=LOADED)
-LANGUAGE = Stage(language_of, corpus=Later(CHOSEN))
-# The whole corpus, so that it is tagged once for each language however often the subcorpus changes.
-TAGGED = Stage(tag_corpus, corpus=LOADED, saved=Saved(Corpus), turn="loading", version=model_versions)
-CHOSEN_TAGGED = Stage(select_documents, corpus=TAGGED)
-CORPUS = Stage(with_tags_if_wanted, corpus=CHOSEN, language_code=Later(LANGUAGE), tagged=Later(CHOSEN_TAGGED))
-TOKENS = Stage(tokenize, corpus=CORPUS, language_code=LANGUAGE, saved=Saved(Tokens), turn="loading")
+CORPUS = Stage(select_documents, corpus=LOADED)
+LANGUAGE = Stage(language_of, corpus=Later(CORPUS))
+FORMS = Stage(tokenize_forms, corpus=CORPUS, language_code=LANGUAGE, saved=Saved(Tokens), turn="loading")
+_BUILT_IN = Later(Stage(built_in_layers, corpus=CORPUS, forms=FORMS))
+SPACY = Stage(spacy_layers, corpus=CORPUS, forms=FORMS, saved=Saved(Layers), turn="loading", version=model_versions)
+CLASSES = Stage(find_classes, corpus=CORPUS, forms=FORMS, built_in=_BUILT_IN, spacy=Later(SPACY), saved=Saved(Layers))
+LEMMAS = Stage(find_lemmas, corpus=CORPUS, forms=FORMS, classes=CLASSES, spacy=Later(SPACY), version=library_version)
+_UNITS = {
+    "form": Stage(as_forms, forms=FORMS, layers=CLASSES),
+    "lemma": Stage(as_lemmas, corpus=CORPUS, forms=FORMS, lemmas=Later(LEMMAS), saved=Saved(Tokens)),
+    "tag": Stage(as_tags, corpus=CORPUS, forms=FORMS, layers=CLASSES, spacy=Later(SPACY), saved=Saved(Tokens)),
+    "character": Stage(tokenize_characters, corpus=CORPUS, language_code=LANGUAGE, saved=Saved(Tokens), turn="loading"),
+}
+TOKENS = Stage(fold_case, tokens=Switch("unit", _UNITS))
 LEXICON = Stage(build_lexicon, tokens=TOKENS)
 INDEX = Stage(build_index, tokens=TOKENS, saved=Saved(Index, {"tokens": TOKENS}))
 

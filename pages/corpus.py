@@ -7,9 +7,9 @@ from phraseweave.core.corpus.languages import language_code, language_name, lang
 from phraseweave.core.corpus.samples import catalog
 from phraseweave.core.display.definitions import CHARACTERS_AS_UNITS, DEFINITIONS
 from phraseweave.core.errors import InputError
-from phraseweave.core.grammar import tagger
-from phraseweave.core.grammar.tagger import brings_layers
-from phraseweave.core.settings import OPTIONS
+from phraseweave.core.grammar import network
+from phraseweave.core.grammar.layers import brings_layers
+from phraseweave.core.grammar.spacy_tagger import how_to_install, installed_model
 from phraseweave.core.workspace.records import SAMPLE
 from phraseweave.pages._ui import controls, text
 from phraseweave.pages._ui.files import show_files, show_loader
@@ -34,7 +34,7 @@ summary = st.container()
 with summary:
     loaded = visit.get(stages.LOADED)
     try:
-        chosen = visit.get(stages.CHOSEN)
+        chosen = visit.get(stages.CORPUS)
     except Stopped:
         raise
     except InputError:  # it is said below
@@ -58,11 +58,18 @@ with st.sidebar:
     code = chosen.language if language == "auto" else language_code(language)
     if loaded.names and brings_layers(loaded):
         text.aside("This corpus brings its own lemmas and tags.")
-    elif settings.tagger or tagger.installed_model(code):
-        controls.setting(visit, "tagger")
     else:
-        with st.expander(OPTIONS["tagger"].label):
-            text.aside(tagger.how_to_install(code))
+        built_in = code in network.languages()
+        text.aside(
+            "Word classes and lemmas are built in for this language."
+            if built_in
+            else "This language has no built-in word classes or lemmas."
+        )
+        if settings.tagger or installed_model(code):
+            controls.setting(visit, "tagger")
+        elif not built_in:
+            with st.expander("Word classes and lemmas"):
+                text.aside(how_to_install(code))
 if loaded.names:
     with st.expander("Subcorpus", expanded=bool(settings.where)):
         choose_subcorpus(loaded, settings.where, visit.key("where"), lambda where: visit.change({"where": where}))

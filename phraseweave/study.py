@@ -108,14 +108,15 @@ class Study:
         """A row a file: `file`, `format`, `encoding`, `line_breaks`, `skipped` and `note`, which says why."""
         with progress_bar():
             loaded = self._analysis.get(stages.LOADED)
-            report = self._analysis.get(stages.CHOSEN).report if loaded.names else loaded.report
+            report = self._analysis.get(stages.CORPUS).report if loaded.names else loaded.report
         names = ("file", "format", "encoding", "line_breaks", "skipped", "note")
         return _frame(pa.table({name: [entry[name] for entry in report] for name in names}))
 
     def words(self) -> "pd.DataFrame":
         """A row a word, in text order: `document`, `segment`, `form`, `lemma` and `tag`.
 
-        Segments are numbered through the corpus, from 1. Lemmas and tags are missing where the corpus has none.
+        Segments are numbered through the corpus, from 1. `tag` is the universal word class, and a corpus that
+        brings tags has them in `own_tag`. Lemmas and tags are missing in a language with no tagger.
         """
         with self._working():
             return _frame(word_table(self._analysis))
@@ -139,7 +140,7 @@ class Study:
         import pandas as pd
 
         with self._working():
-            expressions, names = self._analysis.get(stages.EXPRESSIONS), self._analysis.get(stages.CHOSEN).names
+            expressions, names = self._analysis.get(stages.EXPRESSIONS), self._analysis.get(stages.CORPUS).names
             return pd.DataFrame.sparse.from_spmatrix(document_counts(expressions), names, expressions.texts.to_pylist())
 
     def compare(self, other: "Study") -> "pd.DataFrame":

@@ -59,7 +59,7 @@ def test_a_project_file_opens_with_its_decisions_and_names(format):
     [
         (pw.Study.decisions, None, stages.LOADED),
         (pw.Study.files, stages.LOADED, stages.TOKENS),
-        (pw.Study.words, stages.TOKENS, stages.INDEX),
+        (pw.Study.words, stages.LEMMAS, stages.INDEX),
         (lambda study: study.network("sea gate"), stages.INDEX, stages.CANDIDATES),
         (lambda study: study.explain("sea gate"), stages.RANKED, stages.LENGTHS),
         (pw.Study.document_matrix, stages.EXPRESSIONS, stages.LENGTHS),
@@ -77,10 +77,10 @@ def test_words_have_their_segments_lemmas_and_tags(tmp_path):
     (tmp_path / "a.conllu").write_text(conllu("Águas/água ,/, doces/doce") + contraction, encoding="utf-8")
     for unit in ("form", "lemma"):
         assert pw.analyze(tmp_path / "a.conllu", unit=unit).words().to_numpy().tolist() == [
-            ["a.conllu", 1, "Águas", "água", "X"],
-            ["a.conllu", 2, "doces", "doce", "X"],
-            ["a.conllu", 3, "do", "de+o", "X+X"],
-            ["a.conllu", 3, "mar", "mar", "X"],
+            ["a.conllu", 1, "Águas", "água", "X", "X"],
+            ["a.conllu", 2, "doces", "doce", "X", "X"],
+            ["a.conllu", 3, "do", "de+o", "X", "X+X"],
+            ["a.conllu", 3, "mar", "mar", "X", "X"],
         ]
     words = pw.analyze(pd.DataFrame({"text": ["Sea gate. Low", "tide"]}), language="fi", case="fold").words()
     assert (words.form.tolist(), words.segment.tolist()) == (["Sea", "gate", "Low", "tide"], [1, 1, 2, 3])

@@ -11,7 +11,7 @@ from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.languages import language
 from phraseweave.core.corpus.scanner import Mode
 from phraseweave.core.corpus.spelling import counted, legible
-from phraseweave.core.corpus.tokens import PADDING, Tokens, normal_form
+from phraseweave.core.corpus.tokens import BOUNDARY, PADDING, Tokens
 from phraseweave.core.corpus.words import Words, split_words
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.arrays import frozen
@@ -21,11 +21,10 @@ from phraseweave.core.settings import Case, Tokenizer, Unit
 Layer = tuple[list[str], np.ndarray]  # distinct values, and a code a word
 
 
-def tokenize(corpus: Corpus, language_code: str, *, tokenizer: Tokenizer, unit: Unit, case: Case) -> Tokens:
+def tokenize(corpus: Corpus, language_code: str, unit: Unit, *, tokenizer: Tokenizer) -> Tokens:
+    """With their case kept. Lemmas and tags must be the corpus's own."""
     mode: Mode = "character" if unit == "character" else tokenizer
     tags: Layer | None = None
-    if unit in ("lemma", "tag") and not has_layer(corpus, unit):
-        raise InputError(f"Not every document comes with {unit}s. Count word forms instead.")
     if mode == "character" or not corpus.annotated.any():
         words = split_words(corpus, mode, language(language_code))
     else:
@@ -34,7 +33,57 @@ def tokenize(corpus: Corpus, language_code: str, *, tokenizer: Tokenizer, unit: 
             words, tags = _merge(words, split_words(corpus, mode, language(language_code)), corpus), None
     if not len(words.codes):
         raise InputError(f"There are no words in {', '.join(corpus.names[:5])}.")
+    tokens = _lay_out(corpus, words, tags, language_code)
+    if unit != "lemma":
+        return tokens
+    # Each annotation is a token, and a contraction's share their start.
+    starts, ids = corpus.annotations["start"].to_numpy(), tokens.ids[tokens.ids != BOUNDARY]
+    firsts = np.flatnonzero(np.r_[True, starts[1:] != starts[:-1]])
+    readings = pa.LargeListArray.from_arrays(np.r_[firsts, len(ids)], pa.array(ids).cast(pa.string()))
+    return _with_readings(tokens, corpus.annotations["form"].take(firsts), pc.binary_join(readings, " "))
 
+
+def tokenize_forms(corpus: Corpus, language_code: str, *, tokenizer: Tokenizer) -> Tokens:
+    return tokenize(corpus, language_code, "form", tokenizer=tokenizer)
+
+
+def tokenize_characters(corpus: Corpus, language_code: str) -> Tokens:
+    return tokenize(corpus, language_code, "character", tokenizer="standard")
+
+
+def relabel(corpus: Corpus, forms: Tokens, labels: pa.Array, *, are_lemmas: bool) -> Tokens:
+    """The forms' positions, with these to count in their place: a dictionary array, by position."""
+    positions = np.flatnonzero(forms.ids != BOUNDARY)
+    closes = forms.ids[positions + 1] == BOUNDARY
+    codes = labels.indices.to_numpy()[positions]
+    words = Words(
+        labels.dictionary.to_pylist(), codes, forms.starts[positions], forms.ends[positions], closes, forms.mode
+    )
+    tokens = replace(_lay_out(corpus, words, None, forms.language), tags=forms.tags, tag_names=forms.tag_names)
+    if not are_lemmas:
+        return tokens
+    spellings = pa.DictionaryArray.from_arrays(forms.spelled[positions], forms.spellings)
+    return _with_readings(tokens, spellings, pa.array(tokens.ids[positions]))
+
+
+def fold_case(tokens: Tokens, *, case: Case) -> Tokens:
+    if case == "keep":
+        return tokens
+    words, id_of = ordered([each.casefold() for each in tokens.words])
+    lemmas: dict[str, dict[tuple[int, ...], None]] = {}
+    for form, readings in tokens.lemmas.items():
+        lemmas.setdefault(form.casefold(), {}).update(dict.fromkeys(tuple(id_of[each].tolist()) for each in readings))
+    return replace(
+        tokens,
+        ids=frozen(id_of[tokens.spelled]),
+        words=words,
+        spelling_ids=id_of,
+        folded=True,
+        lemmas={form: list(map(list, readings)) for form, readings in lemmas.items()},
+    )
+
+
+def _lay_out(corpus: Corpus, words: Words, tags: Layer | None, language_code: str) -> Tokens:
     # Position 0 is a boundary too, so that kernels may look one place back.
     cuts = np.r_[0, np.flatnonzero(words.closes[:-1]) + 1, np.full(PADDING, len(words.codes))]
     is_word = np.ones(len(words.codes) + len(cuts), bool)
@@ -55,30 +104,27 @@ def tokenize(corpus: Corpus, language_code: str, *, tokenizer: Tokenizer, unit: 
         if "'" in exact[exact_of[code]]:  # shown with the apostrophe that the corpus prefers
             spellings[exact_of[code]] = legible(words.types[code])
     spelled, starts, ends = parallel_map(lay_out, [exact_of.take(words.codes), words.starts, words.ends])
-    folded = case == "fold"
-    vocabulary, spelling_ids = (
-        ordered([each.casefold() for each in exact]) if folded else (exact, np.arange(len(exact)))
-    )
     first_words = np.searchsorted(words.starts, corpus.offsets.astype(np.uint32))
     tag_names, tag_of = ordered(tags[0] if tags else [])
     return Tokens(
-        ids=frozen(spelling_ids[spelled]) if folded else spelled,
+        ids=spelled,
         spelled=spelled,
         starts=starts,
         ends=ends,
         tags=lay_out(tag_of[tags[1]]) if tags else frozen(np.zeros(0, np.int32)),
-        words=vocabulary,
+        classes=frozen(np.zeros(0, np.uint8)),
+        words=exact,
         spellings=spellings,
         tag_names=tag_names,
-        spelling_ids=spelling_ids,
+        spelling_ids=np.arange(len(exact)),
         spelling_counts=np.bincount(exact_of, counts, len(exact)),
         document_starts=frozen(first_words[:-1] + np.searchsorted(cuts, first_words[:-1], side="right")),
         document_sizes=frozen(np.diff(first_words)),
         segments=len(cuts) - PADDING,
         language=language_code,
         mode=words.mode,
-        folded=folded,
-        lemmas=_lemmas(corpus, spelling_ids[exact_of][words.codes], mode, folded) if unit == "lemma" else {},
+        folded=False,
+        lemmas={},
     )
 
 
@@ -115,23 +161,16 @@ def _annotated_words(corpus: Corpus, unit: Unit, mode: Mode) -> tuple[Words, Lay
     return words, _encode(tags) if has_layer(corpus, "tag") else None
 
 
-def _lemmas(corpus: Corpus, ids: np.ndarray, mode: Mode, folded: bool) -> dict[str, list[list[int]]]:
-    """`ids` are those of the annotations' lemmas."""
-    starts = corpus.annotations["start"].to_numpy()
-    firsts = np.flatnonzero(np.r_[True, starts[1:] != starts[:-1]])
-    texts = pa.array(ids).cast(pa.string())
-    readings = pc.binary_join(pa.LargeListArray.from_arrays(np.r_[firsts, len(ids)], texts), " ")
-    pairs = pa.table({"form": corpus.annotations["form"].take(firsts), "ids": readings})
+def _with_readings(tokens: Tokens, forms: pa.Array, readings: pa.Array) -> Tokens:
+    """For each form in the text, its reading: the id of its lemma, or several with spaces between."""
+    pairs = pa.table({"form": forms, "ids": readings})
     counts = pairs.group_by(["form", "ids"], use_threads=False).aggregate([([], "count_all")])
     found: dict[str, list[list[int]]] = {}
-    for row in counts.sort_by([("count_all", "descending")]).to_pylist():
-        known, reading = (
-            found.setdefault(normal_form(row["form"], mode, folded), []),
-            list(map(int, row["ids"].split())),
-        )
+    for row in counts.take(np.argsort(-counts["count_all"].to_numpy(), kind="stable")).to_pylist():
+        known, reading = found.setdefault(tokens.normal(row["form"]), []), list(map(int, str(row["ids"]).split()))
         if reading not in known:
             known.append(reading)
-    return found
+    return replace(tokens, lemmas=found)
 
 
 def _encode(values: pa.Array | pa.ChunkedArray) -> Layer:
@@ -176,6 +215,7 @@ def pool_tokens(first: Tokens, second: Tokens) -> Tokens:
         starts=nothing,
         ends=nothing,
         tags=nothing,
+        classes=nothing,
         lemmas={},
         words=words,
         spellings=spellings,

@@ -21,19 +21,14 @@ PADDING = LONGEST + 2  # boundaries after the last token, so that kernels may re
 UNKNOWN = -1
 
 
-def normal_form(word: str, mode: Mode, folded: bool) -> str:
-    """The spelling under which a word is counted."""
-    word = word if mode == "whitespace" else counted(word)
-    return word.casefold() if folded else word
-
-
 @dataclass(frozen=True)
 class Tokens:
     ids: np.ndarray  # by position: the word that is counted
     spelled: np.ndarray  # by position: its spelling; the same array unless case is folded
     starts: np.ndarray  # by position: its bytes in the corpus's text
     ends: np.ndarray
-    tags: np.ndarray  # by position; empty if the corpus has none
+    tags: np.ndarray  # by position: the corpus's own, or else its classes; empty if there are none
+    classes: np.ndarray  # by position: a code of grammar's UPOS; empty if they are not known
     words: list[str]  # by id, in order, so that ids sort as words do
     spellings: list[str]
     tag_names: list[str]
@@ -106,7 +101,9 @@ class Tokens:
         return pc.binary_join(phrases, pa.scalar("", pa.large_string()))
 
     def normal(self, word: str) -> str:
-        return normal_form(word, self.mode, self.folded)
+        """The spelling under which it is counted."""
+        word = word if self.mode == "whitespace" else counted(word)
+        return word.casefold() if self.folded else word
 
     def id_of(self, word: str) -> int:
         word = self.normal(word)

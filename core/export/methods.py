@@ -3,6 +3,8 @@
 from phraseweave.core import __version__, stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.corpus.languages import language_name
+from phraseweave.core.corpus.tokenizing import has_layer
+from phraseweave.core.grammar import network
 from phraseweave.core.ranking import ranker_of
 from phraseweave.core.settings import OPTIONS
 
@@ -22,6 +24,9 @@ def methods_paragraph(analysis: Analysis) -> str:
         "function_words": " The list of function words was edited.",
     }
     left_out = "".join(remark for setting, remark in remarks.items() if values[setting])
+    if values["unit"] in ("lemma", "tag") and not has_layer(corpus, values["unit"]):
+        is_ours = not values["tagger"] and tokens.language in network.languages()
+        left_out += f" Word classes and lemmas came from {'its own tagger and simplemma' if is_ours else 'spaCy'}."
     scaling = "range" if values["scaling"] == "range" else "mean absolute deviation"
     return (
         f"The corpus ({analysis.source.name}{subcorpus}; {language_name(tokens.language)}) has {tokens.size:,} tokens "

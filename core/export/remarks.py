@@ -14,7 +14,7 @@ from phraseweave.core.runtime import progress
 
 def remark_on_reading(analysis: Analysis) -> None:
     monitor = progress.monitor.get()
-    for entry, as_read in zip(analysis.get(stages.CHOSEN).report, analysis.get(stages.LOADED).report, strict=True):
+    for entry, as_read in zip(analysis.get(stages.CORPUS).report, analysis.get(stages.LOADED).report, strict=True):
         if entry["note"]:
             said = f"{entry['file']}: {entry['note']}"
             monitor.remark(f"Skipped {said}" if entry["skipped"] else said, serious=as_read["skipped"])

@@ -61,7 +61,7 @@ def side_name(analysis: Analysis) -> str:
 
 
 def are_same(a: Analysis, b: Analysis) -> bool:
-    return a.key(stages.CHOSEN) == b.key(stages.CHOSEN)
+    return a.key(stages.CORPUS) == b.key(stages.CORPUS)
 
 
 def compare(a: Analysis, b: Analysis) -> Comparison:

@@ -8,31 +8,33 @@ import pyarrow.compute as pc
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.tokenizing import has_layer
 from phraseweave.core.corpus.tokens import BOUNDARY
 from phraseweave.core.expressions.table import Expressions
-from phraseweave.core.grammar.tagger import brings_layers
+from phraseweave.core.grammar import network
+from phraseweave.core.grammar.layers import own_layer
+from phraseweave.core.grammar.tagsets import UPOS
 
 
 def word_table(analysis: Analysis) -> pa.Table:
-    """Forms, whatever is counted. Lemmas and tags are null where the corpus has none."""
-    corpus = analysis.get(stages.CORPUS)
-    tokens = analysis.change({"unit": "form", "tagger": brings_layers(corpus)}).get(stages.TOKENS)
-    positions = np.flatnonzero(tokens.ids != BOUNDARY)
+    """Forms, whatever is counted. Lemmas and tags are null where neither the corpus nor a tagger gives them."""
+    corpus, forms, classes = analysis.get(stages.CORPUS), analysis.get(stages.FORMS), analysis.get(stages.CLASSES)
+    positions = np.flatnonzero(forms.ids != BOUNDARY)
+
+    def at_words(values: pa.Array | None) -> pa.Array:
+        found = pa.nulls(len(positions), pa.string()) if values is None else values.take(positions).cast(pa.string())
+        return pc.if_else(pc.equal(found, ""), None, found)
+
+    has_tagger = analysis.settings.tagger or forms.language in network.languages()
+    own = own_layer(corpus, forms, "tag") if len(forms.tags) else None
     columns = {
-        "document": pa.array(corpus.names).take(tokens.document_of(positions)),
+        "document": pa.array(corpus.names).take(forms.document_of(positions)),
         "segment": positions - np.arange(len(positions)),  # the boundaries before it
-        "form": pa.array(tokens.spellings).take(tokens.spelled[positions]),
+        "form": pa.array(forms.spellings).take(forms.spelled[positions]),
+        "lemma": at_words(analysis.get(stages.LEMMAS).lemmas if has_tagger or has_layer(corpus, "lemma") else None),
+        "tag": at_words(pa.array(UPOS).take(classes.classes) if len(classes.classes) else own),
     }
-    # A contraction has several annotations, at one place.
-    starts, firsts = np.unique(corpus.annotations["start"].to_numpy(), return_index=True)
-    rows = pc.index_in(tokens.starts[positions].astype(np.int64), pa.array(starts))
-    for layer in ("lemma", "tag"):
-        parts = pa.LargeListArray.from_arrays(
-            np.r_[firsts, len(corpus.annotations)], corpus.annotations[layer].combine_chunks()
-        )
-        values = pc.binary_join(parts, "+").take(rows)
-        columns[layer] = pc.if_else(pc.equal(values, ""), None, values)
-    return pa.table(columns)
+    return pa.table(columns if own is None else columns | {"own_tag": at_words(own)})
 
 
 def document_counts(expressions: Expressions) -> Any:

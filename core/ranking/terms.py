@@ -10,13 +10,14 @@ from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.counting.index import Index
 from phraseweave.core.expressions.glue import Candidates
 from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.grammar.tagsets import are_among
 from phraseweave.core.ranking.evidence import Evidence, gather_evidence, local_maxima
 from phraseweave.core.ranking.ranker import WEIGHTS, Hearing, Ranker, Signal, rank
 from phraseweave.core.runtime.arrays import equal_rows, frozen
 from phraseweave.core.settings import MeasureName, Rule
 
 _LONGEST_SINGLE = 4
-_NOUN, _ADJECTIVE, _INNER = ("NOUN", "PROPN", "NN", "NP"), ("ADJ", "JJ"), ("ADP", "DET", "IN", "DT")
+_NOUNS = ("NOUN", "PROPN")
 _HEAD_LAST = ("en", "de", "nl", "sv", "da", "nb", "zh", "ja")
 
 
@@ -105,17 +106,14 @@ def _wording(evidence: Evidence) -> np.ndarray:
 
 def _is_noun_phrase(evidence: Evidence) -> np.ndarray:
     tokens, position, length = evidence.tokens, evidence.habits.example, evidence.length
-    if not len(tokens.tags):
+    if not len(tokens.classes):
         return np.zeros(len(position), bool)
-
-    def tagged(prefixes: tuple[str, ...], offset: np.ndarray) -> np.ndarray:
-        matches = np.array([name.upper().startswith(prefixes) for name in tokens.tag_names], bool)
-        return matches[tokens.tags[position + offset]]
-
-    final = _NOUN if tokens.language in _HEAD_LAST else _NOUN + _ADJECTIVE
-    fits = tagged(_NOUN + _ADJECTIVE, 0 * length) & tagged(final, length - 1)
+    final = _NOUNS if tokens.language in _HEAD_LAST else (*_NOUNS, "ADJ")
+    fits = are_among(tokens.classes[position], *_NOUNS, "ADJ") & are_among(
+        tokens.classes[position + length - 1], *final
+    )
     for offset in range(1, length.max(initial=0)):
-        fits &= tagged(_NOUN + _ADJECTIVE + _INNER, np.minimum(offset, length - 1))
+        fits &= are_among(tokens.classes[position + np.minimum(offset, length - 1)], *_NOUNS, "ADJ", "ADP", "DET")
     return fits
 
 

@@ -31,3 +31,8 @@ def kernel(function: Function, **options: Any) -> Function:
 def inlined(function: Function) -> Function:
     """A helper of kernels that is too small to pay for a call."""
     return kernel(function, inline="always")
+
+
+def unordered_kernel(function: Function) -> Function:
+    """One whose sums may be taken in any order, which lets the processor add many numbers at once."""
+    return kernel(function, fastmath={"reassoc", "contract", "nsz"})

@@ -1,5 +1,7 @@
 """For each signal, two phrases that would stand the other way round without it."""
 
+import re
+
 import pytest
 
 from phraseweave.core.queries.why import explain
@@ -50,6 +52,11 @@ PAIRS = {
 }
 
 
+def as_nouns(text):
+    """So that the tagger's guesses at made-up words set no pair apart."""
+    return {"a.pos": re.sub(r"\w+", r"\g<0>_NOUN", text).replace(". ", "\n")}
+
+
 def test_every_signal_has_its_pair():
     assert set(PAIRS) == {(name, signal) for name, ranker in RANKERS.items() for signal in ranker.signals}
     assert set(PAIRS) == {(name, signal) for name, weights in WEIGHTS.items() for signal in weights}
@@ -58,6 +65,8 @@ def test_every_signal_has_its_pair():
 @pytest.mark.parametrize(("ranker", "signal"), PAIRS)
 def test_a_signal_alone_orders_its_pair(ranker, signal):
     corpus, winner, loser = PAIRS[ranker, signal]
+    if ranker == "terms" and isinstance(corpus, str):
+        corpus = as_nouns(corpus)
     analysis = analyse(corpus, ranking=ranker, case="fold")
     order = list(found(analysis))
     assert order.index(winner) < order.index(loser)

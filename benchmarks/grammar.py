@@ -1,0 +1,75 @@
+"""The built-in tagger and lemmas on documents held out from training, and its speed beside spaCy's."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import simplemma
+
+from benchmarks.common import analysis_of, heading, parser, row, seconds
+from phraseweave.core import stages
+from phraseweave.core.corpus.languages import language_name
+from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.grammar.layers import built_in_layers, find_lemmas
+from phraseweave.core.grammar.tagsets import are_among
+from training.treebanks import TREEBANKS, Gold, as_text, as_tokens, split
+
+_SPACY_SAMPLE = 30  # documents
+
+
+def _scores(gold: Gold) -> tuple[int, float, float, float]:
+    """Words, and the shares of right classes, right lemmas, and right lemmas from the library alone."""
+    layers = built_in_layers(gold.corpus, gold.tokens)
+    lemmas = find_lemmas(gold.corpus, gold.tokens, layers, lambda: layers, tagger=False).lemmas.to_pylist()
+    words = np.flatnonzero((gold.classes > 0) & ~are_among(gold.classes, "PUNCT"))
+    forms = [counted(gold.tokens.spellings[each]) for each in gold.tokens.spelled]
+    known = [(at, counted(gold.lemmas[at]).lower()) for at in words if gold.lemmas[at]]
+    return (
+        len(words),
+        float((layers.classes == gold.classes)[words].mean()),
+        float(np.mean([lemmas[at].lower() == lemma for at, lemma in known])),
+        float(np.mean([simplemma.lemmatize(forms[at], gold.tokens.language).lower() == lemma for at, lemma in known])),
+    )
+
+
+def accuracy(data: Path) -> None:
+    heading(
+        "Language", "Held-out words", "Classes, raw text", "Classes, already tokenised", "Lemmas", "simplemma alone"
+    )
+    for language in TREEBANKS:
+        _, held_out = split(data, language)
+        words, classes, lemmas, alone = _scores(as_text(held_out, language))
+        tokenised = _scores(as_tokens(held_out, language))[1]
+        row(language_name(language), f"{words:,}", *(f"{each:.1%}" for each in (classes, tokenised, lemmas, alone)))
+
+
+def speed(data: Path) -> None:
+    """Both start from our words, with their weights loaded, and give only the classes."""
+    import spacy
+
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    heading("On one core", "Words", "Seconds", "Words a second")
+    for name in ("eu_pt", "eu_en_20m", "eu_en_2m"):
+        analysis = analysis_of(data / f"{name}.zip")
+        corpus, forms = analysis.get(stages.CORPUS), analysis.get(stages.FORMS)
+        built_in_layers(corpus, forms)
+        ours = seconds(partial(built_in_layers, corpus, forms), 3)
+        row(f"Ours, {name}", f"{forms.size:,}", ours, f"{forms.size / ours:,.0f}")
+    nlp = spacy.load("en_core_web_sm", exclude=["parser", "ner", "senter", "lemmatizer"])
+    words = [word for document in range(_SPACY_SAMPLE) for each in forms.opening(document, 4000) for word in each]
+    passages = [spacy.tokens.Doc(nlp.vocab, words=words[start : start + 200]) for start in range(0, len(words), 200)]
+    theirs = seconds(lambda: list(nlp.pipe(passages, batch_size=32)))
+    row("spaCy's `en_core_web_sm`, part of eu_en_2m", f"{len(words):,}", theirs, f"{len(words) / theirs:,.0f}")
+    print(f"\nOn eu_en_2m, ours is {forms.size / ours / (len(words) / theirs):.0f} times as fast.")
+    os.sched_setaffinity(0, cores)
+
+
+if __name__ == "__main__":
+    parts = {each.__name__: each for each in (accuracy, speed)}
+    arguments = parser(__doc__)
+    arguments.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    options = arguments.parse_args()
+    for part in options.only:
+        parts[part](options.data)
