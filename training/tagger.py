@@ -72,9 +72,9 @@ def train_network(documents: list[list[Sentence]], language: str, lexicon: Lexic
             keys=lexicon.keys,
             rows=lexicon.rows,
             hidden=model.hidden.weight.permute(2, 1, 0).contiguous().numpy(),
-            hidden_bias=model.hidden.bias.detach().numpy(),
-            output=model.output.weight.detach().numpy(),
-            output_bias=model.output.bias.detach().numpy(),
+            hidden_bias=model.state_dict()["hidden.bias"].numpy(),
+            output=model.state_dict()["output.weight"].numpy(),
+            output_bias=model.state_dict()["output.bias"].numpy(),
         )
 
 
