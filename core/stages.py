@@ -42,7 +42,9 @@ CLASSES = Stage(find_classes, corpus=CORPUS, forms=FORMS, built_in=_BUILT_IN, sp
 LEMMAS = Stage(find_lemmas, corpus=CORPUS, forms=FORMS, classes=CLASSES, spacy=Later(SPACY), version=library_version)
 _UNITS = {
     "form": Stage(as_forms, forms=FORMS, layers=CLASSES),
-    "lemma": Stage(as_lemmas, corpus=CORPUS, forms=FORMS, lemmas=Later(LEMMAS), saved=Saved(Tokens)),
+    "lemma": Stage(
+        as_lemmas, corpus=CORPUS, forms=FORMS, lemmas=Later(LEMMAS), built_in=_BUILT_IN, saved=Saved(Tokens)
+    ),
     "tag": Stage(as_tags, corpus=CORPUS, forms=FORMS, layers=CLASSES, spacy=Later(SPACY), saved=Saved(Tokens)),
     "character": Stage(tokenize_characters, corpus=CORPUS, language_code=LANGUAGE, saved=Saved(Tokens), turn="loading"),
 }

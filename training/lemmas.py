@@ -39,7 +39,7 @@ def _commonest_lemmas(documents: list[list[Sentence]], lemmatizer: Lemmatizer) -
                 counted(gold.tokens.spellings[gold.tokens.spelled[position]]),
                 UPOS[gold.classes[position]],
             )
-            lemma = counted(gold.lemmas[position])
+            lemma = form if gold.is_contraction[position] else counted(gold.lemmas[position])
             if word_class not in KEPT_AS_WRITTEN and lemma and not set(" >") & set(form + lemma):
                 word, _ = lemmatizer.proposal(form, word_class)
                 tallies[word, word_class][lemma if word[0].isupper() or lemma == "I" else lemma.lower()] += 1

@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
@@ -52,7 +52,8 @@ class Gold:
     corpus: Corpus
     tokens: Tokens
     classes: np.ndarray  # by position: its code of UPOS
-    lemmas: list[str]  # by position
+    lemmas: list[str]  # "" where the treebank has none for just that token
+    is_contraction: np.ndarray
 
 
 def split(data: Path, language: str) -> tuple[list[list[Sentence]], list[list[Sentence]]]:
@@ -94,19 +95,25 @@ def _gold(documents: Sequence[list[Sentence]], language: str, *, verbatim: bool)
     tokens = tokenize_forms(corpus, language, tokenizer="whitespace" if verbatim else "standard")
     classes, lemmas = np.zeros(len(tokens.ids), np.uint8), [""] * len(tokens.ids)
     firsts, ends = np.searchsorted(starts, tokens.starts, "right") - 1, np.searchsorted(starts, tokens.ends)
+    is_contraction = np.zeros(len(tokens.ids), bool)
     for position in np.flatnonzero(tokens.ids).tolist():
-        word = _main_word(written[firsts[position] : ends[position]])
-        classes[position], lemmas[position] = UPOS.index(word.upos), word.lemma
-    return Gold(corpus, tokens, classes, lemmas)
+        parts = written[firsts[position] : ends[position]]
+        word = _main_word(parts)
+        classes[position] = UPOS.index(word.upos)
+        if sum(len(each.words) for each in parts) > 1:
+            is_contraction[position] = not any(each.text == "-" for each in parts)
+        elif tokens.ends[position] - tokens.starts[position] == len(parts[0].text.encode()):
+            lemmas[position] = word.lemma
+    return Gold(corpus, tokens, classes, lemmas, is_contraction)
 
 
 def _main_word(parts: list[Written]) -> Word:
-    """Of a compound with hyphens, its head, which has no lemma for the whole. Of anything else, its first word."""
+    """Of a compound with hyphens, its head. Of anything else, its first word."""
     words = [word for each in parts for word in each.words]
     if not any(word.form == "-" for word in words[1:]):
         return words[0]
     inside = {word.number for word in words}
-    return replace(next((each for each in words if each.head not in inside and each.form != "-"), words[0]), lemma="")
+    return next((each for each in words if each.head not in inside and each.form != "-"), words[0])
 
 
 def _documents(data: Path, name: str) -> Iterator[list[Sentence]]:

@@ -82,7 +82,9 @@ def _library_lemmas(forms: Tokens, classes: np.ndarray) -> pa.Array:
     weights = network.load_weights(forms.language)
     corrections = dict(line.split("\t") for line in weights["corrections"].tobytes().decode().split("\n"))
     lemmatizer = Lemmatizer(forms.language, corrections)
-    pairs = pa.array(forms.spelled.astype(np.int64) * len(UPOS) + classes).dictionary_encode()
+    pairs = pa.array(
+        forms.spelled.astype(np.int64) * len(UPOS) + _with_settled_names(forms, classes)
+    ).dictionary_encode()
     progress.report("Finding lemmas")
     lemmas = [
         lemmatizer.lemma(counted(forms.spellings[form]), UPOS[code]) if form != BOUNDARY else ""
@@ -91,13 +93,30 @@ def _library_lemmas(forms: Tokens, classes: np.ndarray) -> pa.Array:
     return pa.array(lemmas).dictionary_encode().take(pairs.indices)
 
 
+def _with_settled_names(forms: Tokens, classes: np.ndarray) -> np.ndarray:
+    """A spelling is a name everywhere or nowhere, or else `Member States` would have two lemmas and half its count.
+
+    It is one if it has a capital, and is mostly tagged as one or, outside German, mostly stands inside a segment.
+    """
+    name, noun = UPOS.index("PROPN"), UPOS.index("NOUN")
+    words = np.flatnonzero(forms.ids != BOUNDARY)
+    spelled, spellings = forms.spelled[words], pa.array(forms.spellings, pa.large_string())
+    is_title = np.array(pc.match_substring_regex(spellings, r"^\p{Lu}.*\p{Ll}")) & (forms.language != "de")
+    votes = (classes[words] == name) | (is_title[spelled] & (forms.ids[words - 1] != BOUNDARY))
+    is_name = np.bincount(spelled, votes - 0.5, len(spellings)) > 0
+    is_name &= np.array(pc.match_substring_regex(spellings, r"\p{Lu}"))
+    settled = np.where(classes == name, noun, classes)
+    settled[words[is_name[spelled]]] = name
+    return settled
+
+
 def own_layer(corpus: Corpus, forms: Tokens, name: Literal["lemma", "tag"]) -> pa.Array:
     """By position, as a dictionary array, with "" where there is none. The parts of a contraction are joined by +."""
-    table = corpus.annotations
+    table = corpus.annotations.filter(pc.not_equal(corpus.annotations[name], ""))
     starts, firsts = np.unique(table["start"].to_numpy(), return_index=True)
     joined = pc.binary_join(pa.LargeListArray.from_arrays(np.r_[firsts, len(table)], table[name].combine_chunks()), "+")
     places = np.where(forms.ids != BOUNDARY, forms.starts.astype(np.int64), -1)
-    return pc.utf8_trim(joined, "+").take(pc.index_in(places, pa.array(starts))).fill_null("").dictionary_encode()
+    return joined.take(pc.index_in(places, pa.array(starts))).fill_null("").dictionary_encode()
 
 
 def brings_layers(corpus: Corpus) -> bool:

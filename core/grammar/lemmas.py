@@ -4,6 +4,7 @@ The library sees only the form, and so takes the noun `meeting` for `meet`. Corr
 say, by class and ending, what to do instead. An edit is written `ing>e`: take off one ending, and put on another.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +13,7 @@ from os.path import commonprefix
 
 KEPT_AS_WRITTEN = ("PROPN", "NUM", "SYM", "X", "PUNCT")
 LONGEST_ENDING = 4
+_CONTRACTION = re.compile(r"\w['’]\w")
 
 
 @dataclass(frozen=True)
@@ -20,14 +22,20 @@ class Lemmatizer:
     corrections: Mapping[str, str]  # an edit, by context
 
     def lemma(self, form: str, word_class: str) -> str:
-        if word_class in KEPT_AS_WRITTEN:
+        import simplemma
+
+        if word_class in KEPT_AS_WRITTEN or not form:
             return form
         word, proposed = self.proposal(form, word_class)
-        edits = (self.corrections.get(each) for each in contexts(word, word_class, proposed))
-        off, _, on = next(
-            (each for each in edits if each and word.endswith(each.partition(">")[0])), proposed
-        ).partition(">")
-        return word.removesuffix(off) + on or word
+        if _CONTRACTION.search(word):  # its first word alone would make `do` of `don't`
+            return word
+        for level, context in enumerate(contexts(word, word_class, proposed)):
+            if (edit := self.corrections.get(context)) and word.endswith(edit.partition(">")[0]):
+                lemma = _edited(word, edit)
+                # A rule for an ending would otherwise make `recycl` of `recycling`.
+                if not level or lemma == word or simplemma.is_known(lemma, self.language):
+                    return lemma
+        return _edited(word, proposed)
 
     def proposal(self, form: str, word_class: str) -> tuple[str, str]:
         """The word without a sentence's or a heading's capitals, and the library's edit of it."""
@@ -49,6 +57,11 @@ def library_version() -> str:
 def edit_between(word: str, lemma: str) -> str:
     shared = len(commonprefix([word, lemma]))  # noqa: RUF071 - letter by letter is meant
     return f"{word[shared:]}>{lemma[shared:]}"
+
+
+def _edited(word: str, edit: str) -> str:
+    off, _, on = edit.partition(">")
+    return word.removesuffix(off) + on or word
 
 
 def contexts(word: str, word_class: str, proposed: str) -> Iterator[str]:

@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
-from phraseweave.core.corpus.tokenizing import has_layer
 from phraseweave.core.corpus.tokens import BOUNDARY
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.grammar import network
@@ -26,15 +25,16 @@ def word_table(analysis: Analysis) -> pa.Table:
         return pc.if_else(pc.equal(found, ""), None, found)
 
     has_tagger = analysis.settings.tagger or forms.language in network.languages()
-    own = own_layer(corpus, forms, "tag") if len(forms.tags) else None
+    lemmas = analysis.get(stages.LEMMAS).lemmas if has_tagger else own_layer(corpus, forms, "lemma")
+    own_tags = at_words(own_layer(corpus, forms, "tag"))
     columns = {
         "document": pa.array(corpus.names).take(forms.document_of(positions)),
         "segment": positions - np.arange(len(positions)),  # the boundaries before it
         "form": pa.array(forms.spellings).take(forms.spelled[positions]),
-        "lemma": at_words(analysis.get(stages.LEMMAS).lemmas if has_tagger or has_layer(corpus, "lemma") else None),
-        "tag": at_words(pa.array(UPOS).take(classes.classes) if len(classes.classes) else own),
+        "lemma": at_words(lemmas),
+        "tag": at_words(pa.array(UPOS).take(classes.classes) if len(classes.classes) else None),
     }
-    return pa.table(columns if own is None else columns | {"own_tag": at_words(own)})
+    return pa.table(columns | {"own_tag": own_tags} if own_tags.null_count < len(own_tags) else columns)
 
 
 def document_counts(expressions: Expressions) -> Any:

@@ -14,6 +14,7 @@ A step of the history keeps what its change replaced. Undoing and redoing both s
 import json
 import sqlite3
 from collections import Counter
+from typing import Any
 
 from phraseweave.core.workspace.pieces import write_pieces
 
@@ -54,6 +55,11 @@ def format_1_size(members: list[str]) -> int | None:
     return len(members) if len(members) < _FORMAT_1_SAMPLE else None
 
 
+def format_1_settings(values: dict[str, Any]) -> dict[str, Any]:
+    """Raw text then had only spaCy's lemmas. The project's decisions are written in those, so it keeps them."""
+    return values | {"tagger": True} if values.get("unit") == "lemma" else values
+
+
 def _create_tables(connection: sqlite3.Connection) -> None:
     for statement in _TABLES.split(";"):  # `executescript` would end the transaction
         connection.execute(statement)
@@ -69,6 +75,7 @@ def _from_format_1(connection: sqlite3.Connection) -> None:
 
     parts, namesakes = [], Counter[tuple[str, str]]()
     for id, workspace, name, kind, origin, settings, previous, opened, size, revision in projects:
+        settings, previous = (each and json.dumps(format_1_settings(json.loads(each))) for each in (settings, previous))
         namesakes[workspace, name] += 1
         row = (id, workspace, name, namesakes[workspace, name], kind, opened, revision)
         run("INSERT INTO projects VALUES (?, ?, ?, ?, ?, ?, ?)", row)

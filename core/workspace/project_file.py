@@ -12,7 +12,7 @@ from phraseweave.core.corpus.sources import Source, from_bytes, read_member
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.limits import MB, enforce
 from phraseweave.core.settings import Settings
-from phraseweave.core.workspace.formats import format_1_size
+from phraseweave.core.workspace.formats import format_1_settings, format_1_size
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision
 
 FORMAT = 2
@@ -66,6 +66,7 @@ def read_project(data: bytes, name: str) -> Portable:
             raise ValueError("unknown verdict")
         if manifest["sample"] and manifest["sample"] not in catalog():
             raise InputError(f"{name} needs the sample “{manifest['sample']}”, which this Phraseweave does not have.")
+        settings = dict(manifest["settings"])
         return Portable(
             str(manifest["name"]),
             str(manifest["sample"]),
@@ -73,7 +74,7 @@ def read_project(data: bytes, name: str) -> Portable:
                 str(file): read_member(archive, archive.getinfo(f"files/{number}"))
                 for number, file in enumerate(manifest["files"])
             },
-            Settings().change(dict(manifest["settings"])),
+            Settings().change(format_1_settings(settings) if manifest["format"] == 1 else settings),
             decisions,
             [_cluster_name(each, manifest["format"]) for each in manifest["cluster_names"]],
         )

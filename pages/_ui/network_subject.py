@@ -80,7 +80,11 @@ def show_slots(view: NetworkView) -> None:
         ]
         for position, slot in enumerate(view.slots, 1)
     ]
-    table("slots", [Column("Word", width="2.6rem"), Column("Filled by", "wrap"), Column("Typically", "wrap")], rows)
+    table(
+        "slots",
+        [Column("Word", width="2.6rem"), Column("Share of the members", "wrap"), Column("Typically", "wrap")],
+        rows,
+    )
     if view.members:
         text.aside(f"For example: {'; '.join(view.members.take(slice(6)).texts.to_pylist())}.")
 

@@ -9,6 +9,7 @@ from phraseweave.core import stages
 from phraseweave.core.errors import InputError
 from phraseweave.core.grammar import network
 from phraseweave.core.grammar.spacy_tagger import installed_model
+from phraseweave.core.grammar.tagsets import UPOS
 from phraseweave.core.grammar.word_features import HASHED_ROWS, hashed_rows, lexicon_rows
 from phraseweave.core.queries.corpus_tables import word_table
 from phraseweave.core.queries.why import explain
@@ -47,6 +48,32 @@ def test_each_language_is_tagged_and_lemmatised(language, tokenizer):
 def test_the_class_settles_a_lemma_and_a_name_keeps_its_form():
     found = words("They left the meeting. We are meeting on the left side of the United States.", "form", "lemma")
     assert {"left/leave", "left/left", "meeting/meeting", "meeting/meet", "States/States"} <= set(found)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "lemmas"),
+    [
+        ("en", "We don't know, and cannot say", "we don't know and cannot say"),
+        ("en", "the lion and the dolphins near point (e)", "the lion and the dolphin near point e"),
+        ("en", "the recycling of the packaging", "the recycling of the packaging"),
+        ("pt", "As regras foram definidas pelo governo", "o regra ser definir pelo governo"),
+    ],
+)
+def test_a_lemma_is_a_word_and_loses_no_part_of_a_contraction(language, text, lemmas):
+    assert words(text, "lemma", language=language) == lemmas.split()
+
+
+def test_a_name_has_one_lemma_however_it_is_tagged():
+    text = (
+        "Member States shall act. It binds the Member States. Two Member States agreed. The other Member States left."
+    )
+    assert count(analyse(text, language="en", unit="lemma"), "Member States") == 4
+    assert words(text, "lemma", language="en").count("Member") == 4
+
+
+@pytest.mark.parametrize("language", network.languages())
+def test_an_invisible_token_is_no_error(language):
+    assert len(words("the dog \u200b barks \xad", "lemma", language=language, tokenizer="whitespace")) == 5
 
 
 def test_weights_are_small_plain_arrays():
@@ -116,7 +143,24 @@ def test_annotated_input_keeps_its_tags_and_gains_classes(language, tagged, clas
     files, own = {"a.pos": tagged}, [each.partition("_")[2] for each in tagged.split()]
     assert words(files, "tag", language=language) == classes.split()
     assert words(files, "own_tag", language=language) == own
-    assert count(analyse(files, language=language, unit="tag"), " ".join(own)) == 1
+    as_tags = analyse(files, language=language, unit="tag")
+    assert count(as_tags, " ".join(own)) == 1
+    assert [UPOS[each] for each in as_tags.get(stages.TOKENS).classes if each] == classes.split()
+
+
+def test_own_lemmas_stay_whole_and_gain_classes():
+    files = {
+        "a.vert": "<s>\nWe\tPP\twe\nsay\tVVP\tsay\nthat\tIN\tthat\nit\tPP\tit\nis\tVBZ\tC++\ngood\tJJ\tgood\n</s>\n"
+    }
+    assert "C++" in words(files, "lemma", language="en")
+    classes = analyse(files, language="en", unit="lemma").get(stages.TOKENS).classes
+    assert [UPOS[each] for each in classes if each] == ["PRON", "VERB", "SCONJ", "PRON", "AUX", "ADJ"]
+
+
+def test_without_a_tagger_only_own_layers_are_shown():
+    files = {"a.conllu": conllu("boats/BOAT"), "b.txt": "vanhat veneet"}
+    assert words(files, "lemma", "own_tag", language="fi") == ["BOAT/X", "None/None", "None/None"]
+    assert words({"a.pos": "vanhat_ZQ veneet_ZR\n" * 2}, "tag", "own_tag", language="fi") == ["None/ZQ", "None/ZR"] * 2
 
 
 def test_in_a_mixed_corpus_each_document_keeps_what_it_brings():

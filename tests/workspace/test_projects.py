@@ -91,6 +91,20 @@ def test_a_format_1_store_of_several_projects_migrates_whole(tmp_path):
     assert len(opened(tmp_path, secret="theirs").projects()) == 1
 
 
+@pytest.mark.parametrize("unit", ["form", "lemma"])
+def test_a_format_1_project_keeps_the_lemmas_that_its_decisions_are_written_in(tmp_path, unit):
+    shutil.copy(SAVED / "format-1.sqlite", tmp_path / "projects.sqlite")
+    with closing(sqlite3.connect(tmp_path / "projects.sqlite")) as database, database:
+        database.execute("UPDATE projects SET settings = ?", [json.dumps({"unit": unit})])
+    archive = zipfile.ZipFile(SAVED / "format-1.phraseweave")
+    members = {name: archive.read(name) for name in archive.namelist()}
+    members["project.json"] = json.dumps(json.loads(members["project.json"]) | {"settings": {"unit": unit}})
+    workspace = opened(tmp_path)
+    workspace.import_project(zipped(members), "a")
+    assert len(workspace.projects()) > 1
+    assert {(each.settings.unit, each.settings.tagger) for each in workspace.projects()} == {(unit, unit == "lemma")}
+
+
 def test_a_migration_that_fails_leaves_the_store_as_it_was(tmp_path, monkeypatch):
     shutil.copy(SAVED / "format-1.sqlite", tmp_path / "projects.sqlite")
     monkeypatch.setattr(
