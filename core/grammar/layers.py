@@ -12,14 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phraseweave.core.corpus.corpus import Corpus
-from phraseweave.core.corpus.spelling import counted
 from phraseweave.core.corpus.tokenizing import has_layer
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.grammar import network
-from phraseweave.core.grammar.lemmas import Lemmatizer
+from phraseweave.core.grammar.lemmas import built_in_lemmas
 from phraseweave.core.grammar.running_text import running_text
 from phraseweave.core.grammar.tagsets import UPOS, possible_classes
-from phraseweave.core.runtime import progress
 from phraseweave.core.runtime.arrays import frozen
 
 
@@ -71,43 +69,10 @@ def find_lemmas(corpus: Corpus, forms: Tokens, classes: Layers, spacy: Tagged, *
     if own is not None and has_layer(corpus, "lemma"):
         return Layers(classes.classes, own)
     is_built_in = not tagger and forms.language in network.languages()
-    lemmas = _library_lemmas(forms, classes.classes) if is_built_in else spacy().lemmas
+    lemmas = built_in_lemmas(forms, classes.classes) if is_built_in else spacy().lemmas
     if own is not None:  # some documents bring theirs
         lemmas = pc.if_else(pc.equal(own, ""), lemmas.dictionary_decode(), own.dictionary_decode()).dictionary_encode()
     return Layers(classes.classes, lemmas)
-
-
-def _library_lemmas(forms: Tokens, classes: np.ndarray) -> pa.Array:
-    """Once for each distinct form and class."""
-    weights = network.load_weights(forms.language)
-    corrections = dict(line.split("\t") for line in weights["corrections"].tobytes().decode().split("\n"))
-    lemmatizer = Lemmatizer(forms.language, corrections)
-    pairs = pa.array(
-        forms.spelled.astype(np.int64) * len(UPOS) + _with_settled_names(forms, classes)
-    ).dictionary_encode()
-    progress.report("Finding lemmas")
-    lemmas = [
-        lemmatizer.lemma(counted(forms.spellings[form]), UPOS[code]) if form != BOUNDARY else ""
-        for form, code in progress.interruptible(divmod(each, len(UPOS)) for each in pairs.dictionary.to_pylist())
-    ]
-    return pa.array(lemmas).dictionary_encode().take(pairs.indices)
-
-
-def _with_settled_names(forms: Tokens, classes: np.ndarray) -> np.ndarray:
-    """A spelling is a name everywhere or nowhere, or else `Member States` would have two lemmas and half its count.
-
-    It is one if it has a capital, and is mostly tagged as one or, outside German, mostly stands inside a segment.
-    """
-    name, noun = UPOS.index("PROPN"), UPOS.index("NOUN")
-    words = np.flatnonzero(forms.ids != BOUNDARY)
-    spelled, spellings = forms.spelled[words], pa.array(forms.spellings, pa.large_string())
-    is_title = np.array(pc.match_substring_regex(spellings, r"^\p{Lu}.*\p{Ll}")) & (forms.language != "de")
-    votes = (classes[words] == name) | (is_title[spelled] & (forms.ids[words - 1] != BOUNDARY))
-    is_name = np.bincount(spelled, votes - 0.5, len(spellings)) > 0
-    is_name &= np.array(pc.match_substring_regex(spellings, r"\p{Lu}"))
-    settled = np.where(classes == name, noun, classes)
-    settled[words[is_name[spelled]]] = name
-    return settled
 
 
 def own_layer(corpus: Corpus, forms: Tokens, name: Literal["lemma", "tag"]) -> pa.Array:

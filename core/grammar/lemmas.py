@@ -11,6 +11,16 @@ from functools import cache
 from importlib.metadata import version
 from os.path import commonprefix
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
+from phraseweave.core.grammar import network
+from phraseweave.core.grammar.tagsets import UPOS
+from phraseweave.core.runtime import progress
+
 KEPT_AS_WRITTEN = ("PROPN", "NUM", "SYM", "X", "PUNCT")
 LONGEST_ENDING = 4
 _CONTRACTION = re.compile(r"\w['’]\w")
@@ -47,6 +57,39 @@ class Lemmatizer:
             word = form.title() if form.isupper() else form[0].upper() + form[1:]
         found = simplemma.lemmatize(word, self.language) if ">" not in word else word
         return word, edit_between(word, found[0].upper() + found[1:] if is_capital else found.lower())
+
+
+def built_in_lemmas(forms: Tokens, classes: np.ndarray) -> pa.Array:
+    """Once for each distinct form and class."""
+    weights = network.load_weights(forms.language)
+    corrections = dict(line.split("\t") for line in weights["corrections"].tobytes().decode().split("\n"))
+    lemmatizer = Lemmatizer(forms.language, corrections)
+    pairs = pa.array(
+        forms.spelled.astype(np.int64) * len(UPOS) + _with_settled_names(forms, classes)
+    ).dictionary_encode()
+    progress.report("Finding lemmas")
+    lemmas = [
+        lemmatizer.lemma(counted(forms.spellings[form]), UPOS[code]) if form != BOUNDARY else ""
+        for form, code in progress.interruptible(divmod(each, len(UPOS)) for each in pairs.dictionary.to_pylist())
+    ]
+    return pa.array(lemmas).dictionary_encode().take(pairs.indices)
+
+
+def _with_settled_names(forms: Tokens, classes: np.ndarray) -> np.ndarray:
+    """A spelling is a name everywhere or nowhere, or else `Member States` would have two lemmas and half its count.
+
+    It is one if it has a capital, and is mostly tagged as one or, outside German, mostly stands inside a segment.
+    """
+    name, noun = UPOS.index("PROPN"), UPOS.index("NOUN")
+    words = np.flatnonzero(forms.ids != BOUNDARY)
+    spelled, spellings = forms.spelled[words], pa.array(forms.spellings, pa.large_string())
+    is_title = np.array(pc.match_substring_regex(spellings, r"^\p{Lu}.*\p{Ll}")) & (forms.language != "de")
+    votes = (classes[words] == name) | (is_title[spelled] & (forms.ids[words - 1] != BOUNDARY))
+    is_name = np.bincount(spelled, votes - 0.5, len(spellings)) > 0
+    is_name &= np.array(pc.match_substring_regex(spellings, r"\p{Lu}"))
+    settled = np.where(classes == name, noun, classes)
+    settled[words[is_name[spelled]]] = name
+    return settled
 
 
 @cache

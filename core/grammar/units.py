@@ -23,7 +23,8 @@ def as_lemmas(
 ) -> Tokens:
     if has_layer(corpus, "lemma"):
         return _as_annotated(tokenize(corpus, forms.language, "lemma", tokenizer=tokenizer), forms, built_in)
-    return _with_classes(relabel(corpus, forms, lemmas().lemmas, are_lemmas=True), lemmas().classes)
+    layers = lemmas()
+    return _with_classes(relabel(corpus, forms, layers.lemmas, are_lemmas=True), layers.classes)
 
 
 def as_tags(corpus: Corpus, forms: Tokens, layers: Layers, spacy: Tagged, *, tokenizer: Tokenizer) -> Tokens:

@@ -115,7 +115,8 @@ class Editor:
             parts.record(f"{verb} {_some(changed, 'expressions')}")
 
     def add_phrase(self, typed: str) -> None:
-        if not self.analysis.get(stages.INDEX).count(self.analysis.get(stages.INDEX).encode(typed)):
+        index = self.analysis.get(stages.INDEX)
+        if not index.count(index.encode(typed)):
             raise InputError(f"“{typed}” does not occur in this corpus, so it cannot be added.")
         self.decide([self.review().spelling(typed)], verdict=ACCEPTED)
 
