@@ -11,9 +11,9 @@ import numpy as np
 from benchmarks.common import analysis_of, heading, parser, row
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
+from phraseweave.core.clusters.patterns import PATTERNS, link_patterns
 from phraseweave.core.corpus.sources import from_bytes
 from phraseweave.core.corpus.spelling import counted
-from phraseweave.core.networks.patterns import PATTERNS, link_patterns
 from phraseweave.core.queries.completion import Predictor, keypad
 from phraseweave.core.queries.why import explain
 from phraseweave.core.settings import PRESETS

@@ -16,7 +16,8 @@ from benchmarks.common import analysis_of, heading, parser, row, run_command, se
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.clustering import form_clusters
-from phraseweave.core.clusters.points import prepare_points, scale
+from phraseweave.core.clusters.coordinates import scale
+from phraseweave.core.clusters.points import prepare_points
 from phraseweave.core.corpus.sources import from_bytes
 from phraseweave.core.queries.completion import Predictor
 from phraseweave.core.queries.network_view import CLUSTER_VIEW

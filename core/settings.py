@@ -24,7 +24,13 @@ MeasureName = Literal["scp", "dice", "mi", "phi2", "loglike"]
 Rule = Literal["strict", "relaxed"]
 Ranking = Literal["phrases", "terms"]
 Scaling = Literal["range", "standard"]
+ClusterBy = Literal["grammar", "statistics"]
 Preset = Literal["phrases", "terms", "paper"]
+Kind = Literal[
+    "name", "noun phrase", "verb + particle", "verb + noun", "locution", "binomial", "formula", "grammar", "fragment"
+]
+KINDS: tuple[Kind, ...] = get_args(Kind)  # by code
+FRAGMENT = KINDS.index("fragment")
 Entries = tuple[str, ...]
 
 
@@ -90,6 +96,7 @@ class Settings:
             choices={"keep": "Keep apart", "fold": "Ignore"},
         ),
     ] = "keep"
+    min_length: Annotated[int, Option("Shortest expression", "In words.", bounds=(2, LONGEST))] = 2
     max_length: Annotated[int, Option("Longest expression", "In words.", bounds=(2, LONGEST))] = 7
     measure: Annotated[
         MeasureName,
@@ -136,6 +143,14 @@ class Settings:
             bounds=(1, 1_000_000),
         ),
     ] = 2
+    min_documents: Annotated[
+        int,
+        Option(
+            "Minimum documents",
+            "Leave out expressions found in fewer documents than this, such as the names of one novel.",
+            bounds=(1, 1_000_000),
+        ),
+    ] = 1
     fold_nested: Annotated[
         bool,
         Option(
@@ -144,6 +159,18 @@ class Settings:
         ),
     ] = False
     glossary: Annotated[Entries, Option("Glossary", "Terms that you already know, to be left out.")] = ()
+    corrected_kinds: Annotated[
+        Entries, Option("Corrected kinds", "Give an expression a kind of your choice, as in: bona fide=locution.")
+    ] = ()
+    cluster_by: Annotated[
+        ClusterBy,
+        Option(
+            "Cluster by",
+            "Grammar sets fragments aside, and groups the rest by kind as well as by how their words predict each "
+            "other. Statistics uses only the paper's features.",
+            choices={"grammar": "Grammar", "statistics": "Statistics"},
+        ),
+    ] = "grammar"
     clusters: Annotated[
         int, Option("Number of clusters", "How many clusters (k) to form within each length.", bounds=(1, 100))
     ] = 12
@@ -199,7 +226,7 @@ HOW_TO_READ = ("tokenizer", "encoding", "text_column", "line_breaks", "duplicate
 _PRESET_CHANGES: dict[Preset, dict[str, Any]] = {
     "phrases": {},
     "terms": {"ranking": "terms", "case": "fold", "min_frequency": 1},
-    "paper": {"scaling": "standard", "clusters": 30},
+    "paper": {"cluster_by": "statistics", "scaling": "standard", "clusters": 30},
 }
 # Each preset sets all that any preset touches, so one can follow another.
 PRESETS = {
@@ -240,12 +267,20 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
         raise InputError(f"{name} is not a settings file: {error}.") from error
 
 
+def split_correction(entry: str) -> tuple[str, Kind]:
+    """The phrase and the kind of PHRASE=KIND."""
+    phrase, _, typed = entry.rpartition("=")
+    for kind in KINDS:
+        if phrase.strip() and kind.replace(" ", "") == "".join(typed.lower().split()):
+            return phrase.strip(), kind
+    raise InputError(f"corrected-kinds must be PHRASE=KIND, not “{entry}”. The kinds are: {', '.join(KINDS)}.")
+
+
 def _checked(name: str, value: Any) -> Any:
     option, kind = OPTIONS[name], type(DEFAULTS[name])
     if kind is tuple:
-        if isinstance(value, Mapping):  # such as {"year": 1990}
-            return tuple(f"{key}={each}" for key, entries in value.items() for each in _checked(name, entries))
-        return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
+        entries = _entries(value)
+        return tuple("=".join(split_correction(each)) for each in entries) if name == "corrected_kinds" else entries
     is_whole = isinstance(value, float) and value.is_integer()  # as every number from R is
     text = str(int(value) if is_whole else value).strip().lower()
     if kind is bool:
@@ -265,3 +300,9 @@ def _checked(name: str, value: Any) -> Any:
         if not option.choices or text in option.choices:
             return text
     raise InputError(f"{name.replace('_', '-')} must be {allowed}, not “{value}”.")
+
+
+def _entries(value: Any) -> Entries:
+    if isinstance(value, Mapping):  # such as {"year": 1990}
+        return tuple(f"{key}={each}" for key, entries in value.items() for each in _entries(entries))
+    return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))

@@ -10,8 +10,18 @@ from typing import Any
 
 from phraseweave.core.analysis import SOURCE, Analysis
 from phraseweave.core.clusters.features import count_for_features
-from phraseweave.core.clusters.group import Group, form_group, gather_members, group_silhouette, place_members
+from phraseweave.core.clusters.group import (
+    Group,
+    form_group,
+    gather_members,
+    group_silhouette,
+    move_corrected,
+    place_members,
+)
+from phraseweave.core.clusters.islands import lay_out
 from phraseweave.core.clusters.points import Points
+from phraseweave.core.clusters.profile import profile
+from phraseweave.core.clusters.summaries import ClusterSummary, summarise_clusters
 from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.lexicon import build_lexicon
 from phraseweave.core.corpus.loading import load_corpus
@@ -19,6 +29,7 @@ from phraseweave.core.corpus.subcorpus import language_of, select_documents
 from phraseweave.core.corpus.tokenizing import fold_case, tokenize_characters, tokenize_forms
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.counting.index import Index, build_index
+from phraseweave.core.expressions.corrections import correct_kinds
 from phraseweave.core.expressions.filtering import filter_expressions, find_hosts, frequency_curve
 from phraseweave.core.expressions.glue import Candidates, score_candidates
 from phraseweave.core.expressions.table import Expressions, count_lengths
@@ -26,7 +37,6 @@ from phraseweave.core.grammar.layers import Layers, built_in_layers, find_classe
 from phraseweave.core.grammar.lemmas import library_version
 from phraseweave.core.grammar.spacy_tagger import model_versions, spacy_layers
 from phraseweave.core.grammar.units import as_forms, as_lemmas, as_tags
-from phraseweave.core.networks.summaries import ClusterSummary, summarise_clusters
 from phraseweave.core.ranking import RANKERS
 from phraseweave.core.ranking.ranker import Ranker
 from phraseweave.core.runtime.stage import Later, Need, Saved, Stage, Switch
@@ -84,9 +94,10 @@ CANDIDATES = Switch("ranking", {name: each.candidates for name, each in _RANKING
 SHORTLIST = Switch("ranking", {name: each.shortlist for name, each in _RANKINGS.items()})
 RANKED = Switch("ranking", {name: each.ranked for name, each in _RANKINGS.items()})  # before any filter
 HOSTS = Stage(find_hosts, index=INDEX, expressions=RANKED)
-EXPRESSIONS = Stage(filter_expressions, ranked=RANKED, hosts=Later(HOSTS))
+FILTERED = Stage(filter_expressions, ranked=RANKED, hosts=Later(HOSTS))
+EXPRESSIONS = Stage(correct_kinds, expressions=FILTERED)  # the same rows
 FREQUENCY_CURVE = Stage(frequency_curve, ranked=RANKED, hosts=Later(HOSTS))
-LENGTHS = Stage(count_lengths, expressions=EXPRESSIONS)
+LENGTHS = Stage(count_lengths, expressions=FILTERED)
 
 
 @dataclass(frozen=True)
@@ -94,22 +105,27 @@ class Clustering:
     """Each takes the argument `length`."""
 
     points: Stage[Points]
-    group: Stage[Group]
+    formed: Stage[Group]  # by PAM
+    group: Stage[Group]  # with the user's corrections
     summaries: Stage[list[ClusterSummary]]
 
 
-def clustering_stages(index: Need, expressions: Need, among: Need) -> Clustering:
+def clustering_stages(index: Need, expressions: Need, among: Need, corrected: Need) -> Clustering:
     """Words are counted for all of `among`, which holds `expressions` and changes less often."""
     local = Stage(count_for_features, index=index, expressions=among)
     members = Stage(gather_members, expressions=expressions, local=local)
     points = Stage(place_members, members=members)
-    group = Stage(form_group, members=members, points=points)
-    return Clustering(points, group, Stage(summarise_clusters, group=group))
+    formed = Stage(form_group, members=members, points=points)
+    group = Stage(move_corrected, group=formed, corrected=corrected)
+    return Clustering(points, formed, group, Stage(summarise_clusters, group=group))
 
 
-_CLUSTERING = clustering_stages(INDEX, EXPRESSIONS, among=RANKED)
-POINTS, GROUP, SUMMARIES = _CLUSTERING.points, _CLUSTERING.group, _CLUSTERING.summaries
-SILHOUETTE = Stage(group_silhouette, points=POINTS, group=GROUP)
+_CLUSTERING = clustering_stages(INDEX, FILTERED, among=RANKED, corrected=EXPRESSIONS)
+POINTS, FORMED = _CLUSTERING.points, _CLUSTERING.formed
+GROUP, SUMMARIES = _CLUSTERING.group, _CLUSTERING.summaries
+PROFILE = Stage(profile, group=GROUP)
+ISLANDS = Stage(lay_out, group=GROUP)
+SILHOUETTE = Stage(group_silhouette, points=POINTS, group=FORMED)
 
 
 def finish(analysis: Analysis) -> None:
@@ -119,7 +135,7 @@ def finish(analysis: Analysis) -> None:
         analysis.release(stage)
 
     def cluster(length: int) -> None:
-        analysis.get(GROUP, length=length)
+        analysis.get(SUMMARIES, length=length)
         analysis.release(POINTS, length=length)
 
     parallel_map(cluster, lengths, "Clustering")

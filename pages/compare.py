@@ -79,7 +79,9 @@ if view == "clusters":
         Column("Share of A", "share", width="8rem"),
         Column("Share of B", "share", width="8rem"),
     ]
-    table("shares", columns, [[summary.name, *each] for summary, *each in shares])
+    table(
+        "shares", columns, [[f"{summary.name} ({', '.join(summary.examples[:2])})", *each] for summary, *each in shares]
+    )
     text.aside(
         f"Clusters are formed once, on both sides together. Shares are of each side's occurrences. "
         f"{DEFINITIONS['cluster']}"

@@ -10,6 +10,7 @@ from phraseweave.core.export.tables import Results
 from phraseweave.core.expressions.contest import figure
 from phraseweave.core.queries.why import folded_under
 from phraseweave.core.ranking import ranker_of
+from phraseweave.core.workspace.listing import FOLDED
 from phraseweave.pages._ui import text, tuning, verdicts
 from phraseweave.pages._ui.components import Column, page_of, table
 from phraseweave.pages._ui.controls import listing_controls
@@ -26,21 +27,29 @@ tuning.extraction_controls(visit)
 expressions, review = visit.expressions(), visit.shown_review()
 last_change = st.container()
 
-listing = listing_controls(visit, "list", "Search the list, or look up any phrase")
+listing = listing_controls(visit, "list", "Search the list, or look up any phrase", kind=FOLDED)
 search, order = listing.search, (listing.sort, listing.descending)
 results = Results(review, listing)
 basis = verdicts.steady(visit, listing)
 rows = results.rows if basis is review else listing.rows(basis)
 
-left, right = st.columns([5, 2])
+left, right = st.columns([3, 1])
 with left:
     above, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
     verdicts.show_conflicts(review)
 with below:
-    page = rows[page_of("list", len(rows), (listing, visit.analysis))]
+    page = rows[page_of("list", len(rows), (listing, visit.analysis.key(stages.FILTERED)))]
     text.aside(results.summary())
     with st.popover("All these", disabled=not len(results.rows)):
         verdicts.show_bulk_actions(visit, results)
+    if folded := listing.folded(review):
+        unfold = partial(state.__setitem__, "list-kind", "fragment")
+        st.button(
+            f"{text.count(folded, 'fragment')} folded away",
+            on_click=unfold,
+            type="tertiary",
+            icon=":material/unfold_more:",
+        )
 
 shown = basis.table(page).to_pylist()
 texts = [each["expression"] for each in shown]
@@ -48,6 +57,8 @@ typed = search if "*" not in search and len(visit.analysis.get(stages.TOKENS).sp
 phrase = state.get(visit.key("phrase")) or typed or next(iter(texts), search)
 columns = [
     Column("Expression", "wrap", "expression"),
+    Column("Kind", "quiet", help=DEFINITIONS["kind"], width="6.3rem"),
+    Column("Word classes", "quiet", width="6.5rem"),
     Column("Frequency", "number", "frequency", width="4.7rem"),
     Column("Documents", "number", "documents", width="5.1rem"),
     Column("Glue", "number", "glue", DEFINITIONS["glue"], "3.9rem"),
@@ -58,6 +69,8 @@ columns = [
 cells = [
     [
         each["expression"],
+        each["kind"],
+        each["tag_pattern"] or None,
         f"{each['frequency']:,}",
         f"{each['documents']:,}",
         None if each["glue"] is None else figure(each["glue"]),

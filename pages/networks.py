@@ -3,10 +3,10 @@
 import streamlit as st
 
 from phraseweave.core import stages
+from phraseweave.core.clusters.patterns import PATTERNS
 from phraseweave.core.display.network_pictures import by_position, by_word
 from phraseweave.core.errors import PhraseError
 from phraseweave.core.export import graph_html, graph_model, graph_svg
-from phraseweave.core.networks.patterns import PATTERNS
 from phraseweave.core.networks.questions import encode_evidence
 from phraseweave.core.networks.summaries import factorisation
 from phraseweave.pages._ui import controls, network_details, text

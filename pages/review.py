@@ -45,7 +45,7 @@ if mode == "decided":
         phrases = batches.decided(basis, page_of("decided", len(basis.rulings), None))
 else:
     # A batch stays put while it is being decided, so that no click lands on a row that has moved.
-    about = (visit.project.id, analysis.key(stages.EXPRESSIONS), mode)
+    about = (visit.project.id, analysis.key(stages.FILTERED), mode)
     if state.get("batch", (None,))[0] != about:
         state.batch = (about, batches.next_batch(review, mode))
     phrases = state.batch[1]

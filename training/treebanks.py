@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
@@ -26,13 +26,14 @@ TREEBANKS = {
 _STAND_IN_DOCUMENT = 20  # sentences, where a treebank marks no documents
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Word:
-    number: int
     form: str
     lemma: str
     upos: str
-    head: int
+    relation: str  # to its head, without any subtype
+    head: "Word | None" = field(default=None, repr=False)
+    dependents: list["Word"] = field(default_factory=list, repr=False)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Gold:
     classes: np.ndarray  # by position: its code of UPOS
     lemmas: list[str]  # "" where the treebank has none for just that token
     is_contraction: np.ndarray
+    words: list[list[Word]]  # the treebank's, of which a token may have several
 
 
 def split(data: Path, language: str) -> tuple[list[list[Sentence]], list[list[Sentence]]]:
@@ -95,25 +97,24 @@ def _gold(documents: Sequence[list[Sentence]], language: str, *, verbatim: bool)
     tokens = tokenize_forms(corpus, language, tokenizer="whitespace" if verbatim else "standard")
     classes, lemmas = np.zeros(len(tokens.ids), np.uint8), [""] * len(tokens.ids)
     firsts, ends = np.searchsorted(starts, tokens.starts, "right") - 1, np.searchsorted(starts, tokens.ends)
-    is_contraction = np.zeros(len(tokens.ids), bool)
+    is_contraction, words = np.zeros(len(tokens.ids), bool), [list[Word]()] * len(tokens.ids)
     for position in np.flatnonzero(tokens.ids).tolist():
         parts = written[firsts[position] : ends[position]]
-        word = _main_word(parts)
+        words[position] = [word for each in parts for word in each.words]
+        word = _main_word(words[position])
         classes[position] = UPOS.index(word.upos)
-        if sum(len(each.words) for each in parts) > 1:
+        if len(words[position]) > 1:
             is_contraction[position] = not any(each.text == "-" for each in parts)
         elif tokens.ends[position] - tokens.starts[position] == len(parts[0].text.encode()):
             lemmas[position] = word.lemma
-    return Gold(corpus, tokens, classes, lemmas, is_contraction)
+    return Gold(corpus, tokens, classes, lemmas, is_contraction, words)
 
 
-def _main_word(parts: list[Written]) -> Word:
+def _main_word(words: list[Word]) -> Word:
     """Of a compound with hyphens, its head. Of anything else, its first word."""
-    words = [word for each in parts for word in each.words]
     if not any(word.form == "-" for word in words[1:]):
         return words[0]
-    inside = {word.number for word in words}
-    return next((each for each in words if each.head not in inside and each.form != "-"), words[0])
+    return next((each for each in words if each.head not in words and each.form != "-"), words[0])
 
 
 def _documents(data: Path, name: str) -> Iterator[list[Sentence]]:
@@ -128,18 +129,24 @@ def _documents(data: Path, name: str) -> Iterator[list[Sentence]]:
 
 
 def _sentence(block: str) -> Sentence:
-    sentence, covered = Sentence(), 0
+    sentence, covered, heads = Sentence(), 0, dict[Word, int]()
     for line in block.split("\n"):
         if line.startswith("#"):
             continue
-        number, form, lemma, upos, _, features, head, _, _, misc = line.split("\t")
+        number, form, lemma, upos, _, features, head, relation, _, misc = line.split("\t")
         if "." in number:  # an empty node
             continue
         if "-" in number or int(number) > covered:
             sentence.append(Written(form, [], "SpaceAfter=No" not in misc))
             covered = int(number.split("-")[-1])
         if "-" not in number:
-            sentence[-1].words.append(Word(int(number), form, _plain_lemma(form, lemma, features), upos, int(head)))
+            word = Word(form, _plain_lemma(form, lemma, features), upos, relation.partition(":")[0])
+            sentence[-1].words.append(word)
+            heads[word] = int(head)
+    words = list(heads)
+    for word in filter(heads.get, words):
+        word.head = words[heads[word] - 1]
+        word.head.dependents.append(word)
     return sentence
 
 

@@ -1,16 +1,19 @@
 """All the expressions of one length, with their features and clusters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from phraseweave.core.clusters.clustering import Clusters, form_clusters, silhouette
+from phraseweave.core.clusters.coordinates import coordinates
 from phraseweave.core.clusters.features import Features, measure_features
 from phraseweave.core.clusters.points import Points, prepare_points
 from phraseweave.core.counting.local_counts import LocalCounts
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.runtime import progress
-from phraseweave.core.settings import Scaling
+from phraseweave.core.settings import FRAGMENT, ClusterBy, Scaling
+
+FRAGMENTS = 0  # the number of their cluster, which has no medoid
 
 
 @dataclass(frozen=True)
@@ -33,28 +36,18 @@ class Group:
     features: Features
     clusters: Clusters
 
+    def numbers(self) -> list[int]:
+        """Of the clusters. Fragments come last."""
+        return [*range(1, len(self.clusters) + 1), *([FRAGMENTS] if FRAGMENTS in self.clusters.labels else [])]
+
     def members_of(self, cluster: int) -> np.ndarray:
         """Best first."""
         found = np.flatnonzero(self.clusters.labels == cluster)
         return found[np.argsort(self.rows[found])]
 
-    def examples(self, cluster: int, among: np.ndarray, most: int) -> list[str]:
-        """Of the members flagged in `among`, the best-ranked in the half that lies nearest to the medoid."""
-        found = self.members_of(cluster)
-        found = found[among[found]]
-        distances = self.clusters.distances[found]
-        central = found if len(found) <= most else found[distances <= np.median(distances)]
-        return self.members.take(central[:most]).texts.to_pylist()
-
-    def profile(self, cluster: int) -> dict[str, tuple[float, float]]:
-        """For each feature, the cluster's median and the share of the group that lies below it."""
-        inside = self.clusters.labels == cluster
-        columns = self.features.columns()
-        medians = {name: float(np.median(column[inside])) for name, column in columns.items()}
-        return {
-            name: (median, float((columns[name] < median).mean() + (columns[name] == median).mean() / 2))
-            for name, median in medians.items()
-        }
+    def medoid_of(self, cluster: int) -> int:
+        """The best of the fragments stands in for the medoid that they lack."""
+        return int(self.members_of(cluster)[0] if cluster == FRAGMENTS else self.clusters.medoids[cluster - 1])
 
 
 def gather_members(expressions: Expressions, local: LocalCounts, length: int) -> Members:
@@ -63,15 +56,44 @@ def gather_members(expressions: Expressions, local: LocalCounts, length: int) ->
     return Members(length, rows, members, measure_features(members, local, length))
 
 
-def place_members(members: Members, *, scaling: Scaling, seed: int) -> Points:
-    return prepare_points(members.features.matrix(), scaling=scaling, seed=seed)
+def place_members(members: Members, *, cluster_by: ClusterBy, scaling: Scaling, seed: int) -> Points:
+    """Of those that PAM is to cluster."""
+    clustered = _are_clustered(members.expressions, cluster_by)
+    places = coordinates(members.expressions, members.features, clustered, clustered, cluster_by, scaling)
+    return prepare_points(places, seed=seed)
 
 
-def form_group(members: Members, points: Points, *, clusters: int, seed: int) -> Group:
+def form_group(members: Members, points: Points, *, cluster_by: ClusterBy, clusters: int, seed: int) -> Group:
     progress.report(f"Clustering expressions of {members.length} words")
-    formed = form_clusters(points, clusters, seed=seed)
-    return Group(members.length, members.rows, members.expressions, members.features, formed)
+    clustered, formed = _are_clustered(members.expressions, cluster_by), form_clusters(points, clusters, seed=seed)
+    labels, distances = np.full(len(members.rows), FRAGMENTS), np.full(len(members.rows), np.nan)
+    labels[clustered], distances[clustered] = formed.labels, formed.distances
+    everyone = Clusters(labels, distances, clustered[formed.medoids])
+    return Group(members.length, members.rows, members.expressions, members.features, everyone)
+
+
+def move_corrected(group: Group, corrected: Expressions, *, cluster_by: ClusterBy, scaling: Scaling) -> Group:
+    """An expression whose kind the user has corrected joins the nearest medoid. No other moves, so that no cluster
+    changes its number while it is being read. A medoid stays with its cluster."""
+    members, medoids = replace(group.members, kind=corrected.kind[group.rows]), group.clusters.medoids
+    moved = np.setdiff1d(np.flatnonzero(members.kind != group.members.kind), medoids)
+    if cluster_by == "statistics" or not len(moved):
+        return replace(group, members=members)
+    labels, distances = group.clusters.labels.copy(), group.clusters.distances.copy()
+    labels[moved], distances[moved] = FRAGMENTS, np.nan
+    if len(medoids) and len(moved := moved[members.kind[moved] != FRAGMENT]):
+        clustered = np.flatnonzero(group.clusters.labels != FRAGMENTS)
+        places = coordinates(members, group.features, clustered, np.r_[moved, medoids], cluster_by, scaling)
+        gaps = np.linalg.norm(places[: len(moved), None] - places[len(moved) :], axis=2)
+        labels[moved], distances[moved] = gaps.argmin(axis=1) + 1, gaps.min(axis=1)
+    return replace(group, members=members, clusters=Clusters(labels, distances, medoids))
+
+
+def _are_clustered(members: Expressions, cluster_by: ClusterBy) -> np.ndarray:
+    return np.flatnonzero((members.kind != FRAGMENT) | (cluster_by == "statistics"))
 
 
 def group_silhouette(points: Points, group: Group, *, seed: int) -> float | None:
-    return silhouette(points, group.clusters, seed=seed)
+    """`group` is as PAM formed it."""
+    clusters = group.clusters
+    return silhouette(points, replace(clusters, labels=clusters.labels[clusters.labels != FRAGMENTS]), seed=seed)

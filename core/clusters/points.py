@@ -12,7 +12,6 @@ from phraseweave.core.runtime import progress
 from phraseweave.core.runtime.arrays import equal_rows
 from phraseweave.core.runtime.kernels import kernel
 from phraseweave.core.runtime.threads import CORES, parallel_map, slices
-from phraseweave.core.settings import Scaling
 
 ALL_UP_TO = 2000
 SAMPLE_SIZE = 1500
@@ -29,24 +28,14 @@ class Points:
     sample_distances: np.ndarray
 
 
-def scale(features: np.ndarray, scaling: Scaling) -> np.ndarray:
-    span = np.ptp(features, axis=0)
-    divisor = span if scaling == "range" else np.abs(features - features.mean(axis=0)).mean(axis=0)
-    varies = span > 1e-12 * np.abs(features).max(axis=0)
-    scaled = features - features.min(axis=0)
-    scaled *= np.divide(1, divisor, out=np.zeros(len(span)), where=varies)
-    return scaled
-
-
-def prepare_points(features: np.ndarray, *, scaling: Scaling, seed: int) -> Points:
+def prepare_points(coordinates: np.ndarray, *, seed: int) -> Points:
     # Rounded, so that equal ratios reached by different sums are one point.
-    scaled = np.ascontiguousarray(scale(features, scaling))
-    scaled.round(11, out=scaled)
+    scaled = np.ascontiguousarray(coordinates.round(11))
     point_of = equal_rows(scaled)
     weights = np.bincount(point_of).astype(float)
     columns = np.empty((scaled.shape[1], len(weights)))
     columns[:, point_of] = scaled.T
-    del features, scaled
+    del scaled
     if len(weights) <= ALL_UP_TO:
         sample, sample_weights = np.arange(len(weights)), weights
     else:

@@ -6,6 +6,7 @@ import numpy as np
 
 from phraseweave.core.corpus.tokens import BOUNDARY
 from phraseweave.core.counting.occurrences import Occurrences, OccurrenceSets
+from phraseweave.core.runtime.arrays import frozen
 from phraseweave.core.runtime.kernels import kernel
 from phraseweave.core.runtime.threads import parallel_map, slices
 
@@ -20,22 +21,26 @@ class Habits:
     whole: np.ndarray  # occurrences between breaks
     same_before: np.ndarray  # occurrences after its commonest neighbour
     same_after: np.ndarray
+    usually_before: np.ndarray  # a position of that neighbour, or of a boundary if it has none
+    usually_after: np.ndarray
+    usually_tagged: np.ndarray  # where an occurrence with its commonest word classes starts
 
 
 def observe(sets: OccurrenceSets, is_break: np.ndarray | None = None) -> Habits:
     """`is_break` says, by id, what may stand next to a whole phrase. Every set has a hit."""
     tokens = sets.tokens
     is_break = np.zeros(len(tokens.words), bool) if is_break is None else is_break
-    counts, dispersion = np.zeros((5, len(sets)), np.int32), np.zeros(len(sets))
+    counts, dispersion = np.zeros((8, len(sets)), np.int32), np.zeros(len(sets))
     parallel_map(
         lambda rows: _observe(
-            tokens.ids, tokens.spelled, tokens.document_starts, tokens.document_sizes, is_break, tokens.folded,
-            sets.starts, sets.gaps, sets.first, sets.length, sets.count, rows.start, rows.stop, counts, dispersion,
+            tokens.ids, tokens.spelled, frozen(tokens.classes.view(np.uint8)), tokens.document_starts,
+            tokens.document_sizes, is_break, tokens.folded, sets.starts, sets.gaps, sets.first, sets.length, sets.count,
+            rows.start, rows.stop, counts, dispersion,
         ),
         slices(len(sets)),
         "Ranking expressions",
     )  # fmt: skip
-    example, documents, whole, same_before, same_after = counts
+    example, documents, whole, same_before, same_after, usually_before, usually_after, usually_tagged = counts
     return Habits(
         example=example,
         documents=documents,
@@ -43,6 +48,9 @@ def observe(sets: OccurrenceSets, is_break: np.ndarray | None = None) -> Habits:
         whole=whole,
         same_before=same_before,
         same_after=same_after,
+        usually_before=usually_before,
+        usually_after=usually_after,
+        usually_tagged=usually_tagged,
     )
 
 
@@ -54,13 +62,13 @@ def dispersion_of(found: Occurrences) -> tuple[int, float]:
 
 @kernel
 def _observe(
-    ids: np.ndarray, spelled: np.ndarray, document_starts: np.ndarray, document_sizes: np.ndarray,
+    ids: np.ndarray, spelled: np.ndarray, classes: np.ndarray, document_starts: np.ndarray, document_sizes: np.ndarray,
     is_break: np.ndarray, folded: bool, starts: np.ndarray, gaps: np.ndarray, first: np.ndarray, length: np.ndarray,
     frequency: np.ndarray, low: int, high: int, counts: np.ndarray, dispersion: np.ndarray,
 ) -> None:  # fmt: skip
-    """Fill in the sets `low` to `high`. The first four arrays are the tokens', and `starts` to `frequency` the sets'.
+    """Fill in the sets `low` to `high`. The first five arrays are the tokens', and `starts` to `frequency` the sets'.
 
-    `counts` has a column a set, and rows for the example, documents, whole, same before and same after.
+    `counts` has a column a set, and a row for each whole number of Habits, in their order.
     """
     total = 0
     for size in document_sizes:
@@ -72,10 +80,14 @@ def _observe(
         documents = whole = same_before = same_after = 0
         for hit in range(first[row], first[row] + frequency[row]):
             position = starts[hit]
-            left, right = ids[position - 1], ids[position + n + (gaps[hit] if len(gaps) else 0)]
+            following = position + n + (gaps[hit] if len(gaps) else 0)
+            left, right = ids[position - 1], ids[following]
             before[left] += left != BOUNDARY
             after[right] += right != BOUNDARY
-            same_before, same_after = max(same_before, before[left]), max(same_after, after[right])
+            if before[left] > same_before:
+                same_before, counts[5, row] = before[left], position - 1
+            if after[right] > same_after:
+                same_after, counts[6, row] = after[right], following
             whole += is_break[left] and is_break[right]
             document, end = 0, len(document_starts)
             while end - document > 1:
@@ -91,32 +103,28 @@ def _observe(
             in_document[document] = 0
         for hit in range(first[row], first[row] + frequency[row]):
             before[ids[starts[hit] - 1]] = after[ids[starts[hit] + n + (gaps[hit] if len(gaps) else 0)]] = 0
-        counts[0, row] = _commonest_spelling(spelled, found, n) if folded else found[0]
-        counts[1, row], counts[2, row], counts[3, row], counts[4, row] = (
-            documents,
-            whole,
-            same_before,
-            same_after,
-        )
+        counts[0, row] = _commonest(spelled, found, n) if folded else found[0]
+        counts[7, row] = _commonest(classes, found, n) if len(classes) else found[0]
+        counts[1, row], counts[2, row], counts[3, row], counts[4, row] = documents, whole, same_before, same_after
 
 
 @kernel
-def _commonest_spelling(spelled: np.ndarray, found: np.ndarray, n: int) -> int:
-    """Of the positions `found`, one where the `n` words are spelled as they most often are.
+def _commonest(values: np.ndarray, found: np.ndarray, n: int) -> int:
+    """Of the positions `found`, one where the `n` words have the `values` that they most often have.
 
-    Tallies each occurrence under the first one spelled like it, in a small hash table.
+    Tallies each occurrence under the first one like it, in a small hash table.
     """
-    if len(found) == 1:
+    if len(found) <= 2:
         return found[0]
     slots = 2 * len(found) + 1
     example, tally = np.zeros(slots, np.int32), np.zeros(slots, np.int32)
     best = 0
     for position in found:
         slot = offset = 0
-        for each in spelled[position : position + n]:
+        for each in values[position : position + n]:
             slot = (slot * 1_000_003 + each) % slots
         while tally[slot] and offset < n:
-            if spelled[example[slot] + offset] == spelled[position + offset]:
+            if values[example[slot] + offset] == values[position + offset]:
                 offset += 1
             else:
                 slot, offset = (slot + 1) % slots, 0

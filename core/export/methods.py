@@ -6,7 +6,7 @@ from phraseweave.core.corpus.languages import language_name
 from phraseweave.core.corpus.tokenizing import has_layer
 from phraseweave.core.grammar import network
 from phraseweave.core.ranking import ranker_of
-from phraseweave.core.settings import OPTIONS
+from phraseweave.core.settings import DEFAULTS, OPTIONS
 
 
 def methods_paragraph(analysis: Analysis) -> str:
@@ -22,22 +22,27 @@ def methods_paragraph(analysis: Analysis) -> str:
         "fold_nested": " Nested expressions were folded under their longest form.",
         "glossary": f" The {len(values['glossary']):,} terms of a glossary were left out.",
         "function_words": " The list of function words was edited.",
+        "min_documents": f" Those in fewer than {values['min_documents']:,} documents were left out.",
+        "corrected_kinds": f" The kind of {len(values['corrected_kinds']):,} of them was corrected by hand.",
     }
-    left_out = "".join(remark for setting, remark in remarks.items() if values[setting])
+    left_out = "".join(remark for setting, remark in remarks.items() if values[setting] != DEFAULTS[setting])
     if values["unit"] in ("lemma", "tag") and not has_layer(corpus, values["unit"]):
         is_ours = not values["tagger"] and tokens.language in network.languages()
         left_out += f" Word classes and lemmas came from {'its own tagger and simplemma' if is_ours else 'spaCy'}."
     scaling = "range" if values["scaling"] == "range" else "mean absolute deviation"
+    by_grammar = values["cluster_by"] == "grammar"
+    which = "Fragments were set aside, and the other expressions" if by_grammar else "The expressions"
+    grammar = ", and on their kind and their pattern (pairs) or word classes (longer ones)" if by_grammar else ""
     return (
         f"The corpus ({analysis.source.name}{subcorpus}; {language_name(tokens.language)}) has {tokens.size:,} tokens "
         f"in {len(corpus.names):,} documents (SHA-256 of its text: {corpus.checksum}). Phraseweave {__version__} "
         f"counted "
         f"{named('unit').lower()} (word division: {named('tokenizer').lower()}; case "
         f"{'folded' if tokens.folded else 'kept'}) "
-        f"and extracted {len(analysis.get(stages.EXPRESSIONS)):,} expressions of 2 to "
+        f"and extracted {len(analysis.get(stages.EXPRESSIONS)):,} expressions of {values['min_length']} to "
         f"{values['max_length']} units, with a minimum frequency of {values['min_frequency']}, by {method}.{left_out} "
-        f"The expressions of each length were partitioned around at most {values['clusters']} medoids (Euclidean "
+        f"{which} of each length were partitioned around at most {values['clusters']} medoids (Euclidean "
         f"distance, seed {values['seed']}) on the features of Noncheva, Silva and Lopes (2003), each divided by its "
-        f"{scaling}. One word was taken to predict another where its conditional probability in the whole corpus "
-        f"was at least {values['threshold']:g}."
+        f"{scaling}{grammar}. One word was taken to predict another where its conditional probability in the whole "
+        f"corpus was at least {values['threshold']:g}."
     )

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
+from phraseweave.core.clusters.summaries import fewer_clusters
 from phraseweave.core.display.definitions import CHARACTERS_AS_UNITS, NO_EXPRESSIONS
 from phraseweave.core.export.folder import ResultsFolder
 from phraseweave.core.export.tables import Results
 from phraseweave.core.export.tbx import NO_TERMS
-from phraseweave.core.networks.summaries import fewer_clusters
 from phraseweave.core.runtime import progress
 
 

@@ -8,6 +8,7 @@ from plotly.offline import get_plotlyjs
 
 from phraseweave.core import stages
 from phraseweave.core.display import charts
+from phraseweave.core.display.cluster_charts import cluster_map
 from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.display.network_pictures import for_print
 from phraseweave.core.export.graph_svg import to_svg
@@ -24,25 +25,9 @@ _NETWORKS = 3  # the largest clusters of each length
 
 def write(results: Results, comparison: tuple[Comparison, str, str] | None = None) -> Files:
     """`comparison` comes with the names of its two sides."""
-    analysis, threshold = results.analysis, results.analysis.settings.threshold
+    analysis = results.analysis
     lengths = analysis.get(stages.LENGTHS)
-    sections = [
-        {
-            "length": length,
-            "count": count,
-            "sampled": count > charts.MAP_POINTS,
-            "map": _embed(charts.cluster_map(analysis.get(stages.GROUP, length=length), threshold), f"map-{length}"),
-            "clusters": [
-                (each, results.review.cluster_names.get((length, each.number), each.name))
-                for each in analysis.get(stages.SUMMARIES, length=length)
-            ],
-            "networks": [
-                to_svg(for_print(analysis.get(CLUSTER_VIEW, length=length, number=each.number))).decode()
-                for each in analysis.get(stages.SUMMARIES, length=length)[:_NETWORKS]
-            ],
-        }
-        for length, count in lengths.items()
-    ]
+    sections = [_section(results, length) for length in lengths]
     contrasts = []
     if comparison:
         compared, *names = comparison
@@ -70,6 +55,22 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
         glossary=DEFINITIONS,
     )
     yield "report.html", [page]
+
+
+def _section(results: Results, length: int) -> dict[str, Any]:
+    analysis = results.analysis
+    summaries, islands = analysis.get(stages.SUMMARIES, length=length), analysis.get(stages.ISLANDS, length=length)
+    names = {each.number: results.review.name_of(each) for each in summaries}
+    group = analysis.get(stages.GROUP, length=length)
+    return {
+        "length": length,
+        "map": _embed(cluster_map(group, islands, names), f"map-{length}") if islands else "",
+        "clusters": [(each, names[each.number]) for each in summaries],
+        "networks": [
+            to_svg(for_print(analysis.get(CLUSTER_VIEW, length=length, number=each.number))).decode()
+            for each in islands[:_NETWORKS]
+        ],
+    }
 
 
 def _leading(results: Results) -> np.ndarray:

@@ -6,16 +6,23 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
-from phraseweave.core.networks.patterns import link_patterns, pattern_names
+from phraseweave.core.clusters.patterns import link_patterns, pattern_names
+from phraseweave.core.queries.cluster_search import all_clusters
 from phraseweave.core.runtime.threads import parallel_map
 from phraseweave.core.workspace.listing import Listing
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision
 from phraseweave.core.workspace.review import Review
 
 Files = Iterator[tuple[str, Iterable[bytes]]]  # each file's name, and its bytes a part at a time
+_CLUSTERS = pa.schema(
+    {"length": pa.int64(), "cluster": pa.int64(), "name": pa.string(), "size": pa.int64(), "medoid": pa.string()}
+    | {"pattern": pa.string(), "agreement": pa.float64(), "kind": pa.string(), "kind_agreement": pa.float64()}
+    | {"tag_pattern": pa.string(), "tag_agreement": pa.float64(), "median_glue": pa.float64()}
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ class Results:
         columns["dispersion"] = self._padded(self.analysis.get(stages.EXPRESSIONS).dispersion.round(4))
         columns |= {name: table[name] for name in ("score", "glue", "local_maximum")}
         columns |= {name: self._padded(values) for name, values in _cluster_columns(self.analysis).items()}
+        columns |= {name: table[name] for name in ("kind", "tag_pattern")}
         if review.decisions:
             columns |= {"decision": table["decision"], "note": table["note"]}
         if review.conflicts:
@@ -77,29 +85,17 @@ class Results:
         return self.terms[self.review.figures["frequency"].to_numpy()[self.terms] > 0]
 
     def clusters(self) -> pa.Table:
-        summaries = [
-            each
-            for length in self.analysis.get(stages.LENGTHS)
-            for each in self.analysis.get(stages.SUMMARIES, length=length)
+        rows = [
+            vars(each) | {"cluster": each.number, "median_glue": each.glue, "name": self.review.name_of(each)}
+            for each in all_clusters(self.analysis)
         ]
+        table = pa.Table.from_pylist(rows, _CLUSTERS)
         return pa.table(
-            {
-                "length": [each.length for each in summaries],
-                "cluster": [each.number for each in summaries],
-                "name": [self.review.cluster_names.get((each.length, each.number), each.name) for each in summaries],
-                "size": [each.size for each in summaries],
-                "medoid": [each.medoid for each in summaries],
-                "pattern": [each.pattern for each in summaries],
-                "agreement": [round(each.agreement, 4) for each in summaries],
-            }
+            [pc.round(each, 4) if each.type == pa.float64() else each for each in table.columns], schema=_CLUSTERS
         )
 
     def cluster_numbers(self) -> list[tuple[int, int]]:
-        return [
-            (length, each.number)
-            for length in self.analysis.get(stages.LENGTHS)
-            for each in self.analysis.get(stages.SUMMARIES, length=length)
-        ]
+        return [(each.length, each.number) for each in all_clusters(self.analysis)]
 
     def cluster(self, length: int, number: int, *, features: bool = True) -> pa.Table:
         group = self.analysis.get(stages.GROUP, length=length)
@@ -109,7 +105,7 @@ class Results:
         if features:
             for name, column in (group.features.columns() | {"distance_to_medoid": group.clusters.distances}).items():
                 if name not in table.column_names:
-                    table = table.append_column(name, pa.array(column[members]))
+                    table = table.append_column(name, pa.array(column[members], from_pandas=True))  # NaN is a blank
         return table
 
     @cached_property

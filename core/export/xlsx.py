@@ -1,7 +1,7 @@
 """An Excel workbook: all expressions, the clusters, a sheet for each cluster, and how they were made."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -16,19 +16,25 @@ from phraseweave.core.runtime import progress
 
 _ROWS_A_SHEET = 1_048_575  # Excel's limit, less the header
 _BATCH = 2000
-_WIDTHS = {"expression": 44, "name": 70, "medoid": 36, "pattern": 28, "note": 40, "about": 120}
+_WIDTHS = {"expression": 44, "name": 70, "medoid": 36, "pattern": 28, "tag_pattern": 28, "note": 40, "about": 120}
 
 
 def write(results: Results) -> Files:
-    yield "expressions.xlsx", _workbook(results)
+    yield "expressions.xlsx", _workbook(_sheets(results))
 
 
-def _workbook(results: Results) -> Iterator[bytes]:
+def of_cluster(results: Results, length: int, number: int) -> bytes:
+    """Its members, with their features."""
+    sheets = [(_sheet_name(length, number), results.cluster(length, number)), ("About", _about(results))]
+    return b"".join(_workbook(sheets))
+
+
+def _workbook(sheets: Iterable[tuple[str, pa.Table]]) -> Iterator[bytes]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         file = Path(scratch, "workbook")
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that a replay gives the same bytes
-        for name, table in _sheets(results):
+        for name, table in sheets:
             for part, start in enumerate(range(0, max(1, len(table)), _ROWS_A_SHEET), 1):
                 _write_sheet(book, name if part == 1 else f"{name} ({part})", table.slice(start, _ROWS_A_SHEET))
         try:
@@ -42,10 +48,18 @@ def _workbook(results: Results) -> Iterator[bytes]:
 def _sheets(results: Results) -> Iterator[tuple[str, pa.Table]]:
     yield "Expressions", results.expressions()
     yield "Clusters", results.clusters()
-    yield "About", pa.table({"about": [f"Filter: {results.listing.describe()}.", methods_paragraph(results.analysis)]})
+    yield "About", _about(results)
     for length, number in results.cluster_numbers():
         if len(table := results.cluster(length, number, features=False)):
-            yield f"{length} words, cluster {number}", table
+            yield _sheet_name(length, number), table
+
+
+def _about(results: Results) -> pa.Table:
+    return pa.table({"about": [f"Filter: {results.listing.describe()}.", methods_paragraph(results.analysis)]})
+
+
+def _sheet_name(length: int, number: int) -> str:
+    return f"{length} words, cluster {number}"
 
 
 def _write_sheet(book: Any, name: str, table: pa.Table) -> None:

@@ -16,12 +16,23 @@ NESTED_SHARE = 0.8
 
 
 def filter_expressions(
-    ranked: Expressions, hosts: Callable[[], np.ndarray], *, min_frequency: int, fold_nested: bool, glossary: Entries
+    ranked: Expressions,
+    hosts: Callable[[], np.ndarray],
+    *,
+    min_frequency: int,
+    min_documents: int,
+    min_length: int,
+    fold_nested: bool,
+    glossary: Entries,
 ) -> Expressions:
-    keep = (ranked.frequency >= min_frequency) & ~in_glossary(ranked, glossary)
+    keep = (ranked.frequency >= min_frequency) & _is_wanted(ranked, min_documents, min_length, glossary)
     if fold_nested:
         keep &= ~((hosts() >= 0) & keep[hosts()])
     return ranked if keep.all() else ranked.take(np.flatnonzero(keep))
+
+
+def _is_wanted(ranked: Expressions, min_documents: int, min_length: int, glossary: Entries) -> np.ndarray:
+    return (ranked.documents >= min_documents) & (ranked.length >= min_length) & ~in_glossary(ranked, glossary)
 
 
 def glossary_keys(finder: Finder, term: str) -> set[tuple[str, ...]]:
@@ -65,12 +76,18 @@ def find_hosts(index: Index, expressions: Expressions) -> np.ndarray:
 
 
 def frequency_curve(
-    ranked: Expressions, hosts: Callable[[], np.ndarray], *, fold_nested: bool, glossary: Entries
+    ranked: Expressions,
+    hosts: Callable[[], np.ndarray],
+    *,
+    min_documents: int,
+    min_length: int,
+    fold_nested: bool,
+    glossary: Entries,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Minimum frequencies, and how many expressions each would leave under the other filters."""
     if not len(ranked):
         return np.zeros(0, int), np.zeros(0, int)
-    frequency = np.where(in_glossary(ranked, glossary), 0, ranked.frequency)
+    frequency = ranked.frequency * _is_wanted(ranked, min_documents, min_length, glossary)
     rows = np.bincount(frequency, minlength=ranked.frequency.max() + 1)
     if fold_nested:  # a row stays folded for as long as its host stays too
         rows -= np.bincount(np.minimum(frequency, frequency[hosts()])[hosts() >= 0], minlength=len(rows))

@@ -26,6 +26,8 @@ class Expressions:
     down: np.ndarray  # the glue of its best competitors, as in Candidates
     up: np.ndarray
     local_maximum: np.ndarray
+    kind: np.ndarray  # a place in KINDS
+    classes: np.ndarray  # a row each: its commonest word classes, as codes of UPOS filled up with 0
     points: np.ndarray  # of the score, a column for each signal
     signals: Sequence[str]
 

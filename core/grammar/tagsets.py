@@ -6,9 +6,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+
+from phraseweave.core.runtime.arrays import equal_rows, first_of_each
 
 # By code. 0 is no class: a boundary's, or that of a word whose class is not known.
 UPOS = ["", *"ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()]  # noqa: SIM905
+CLASS_NAMES = {
+    **{"NOUN": "noun", "PROPN": "proper noun", "VERB": "verb", "AUX": "auxiliary", "ADJ": "adjective"},
+    **{"ADV": "adverb", "ADP": "preposition", "DET": "determiner", "PRON": "pronoun", "NUM": "number"},
+    **{"CCONJ": "conjunction", "SCONJ": "subordinator", "PART": "particle", "INTJ": "interjection"},
+    **{"SYM": "symbol", "PUNCT": "punctuation mark", "X": "foreign word"},
+}
+BROAD_CLASSES = {"PROPN": "NOUN", "X": "NOUN", "PRON": "DET"}  # inside a phrase, most pronouns are possessives
 _TAG_SETS: list[dict[str, str]] = [
     {name: name for name in UPOS[1:]} | {"CCONJ": "C?CONJ"},
     *tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")).values(),
@@ -31,3 +41,10 @@ def possible_classes(tags: Sequence[str], counts: np.ndarray) -> list[list[int]]
 
 def are_among(classes: np.ndarray, *names: str) -> np.ndarray:
     return np.isin(UPOS, names)[classes]
+
+
+def tag_patterns(classes: np.ndarray) -> pa.Array:
+    """For each row of codes, their names, as in "ADJ NOUN"."""
+    pattern_of = equal_rows(classes)
+    distinct = [" ".join(UPOS[code] for code in row if code) for row in classes[first_of_each(pattern_of)].tolist()]
+    return pa.array(distinct, pa.string()).take(pattern_of)

@@ -1,65 +1,10 @@
-"""Clusters and networks in words."""
+"""Networks in words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import numpy as np
-
-from phraseweave.core.clusters.group import Group
-from phraseweave.core.networks.patterns import link_patterns, pattern_names, pattern_title
 from phraseweave.core.networks.structure import Arrow
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-@dataclass(frozen=True)
-class ClusterSummary:
-    length: int
-    number: int
-    size: int
-    medoid: str
-    links: tuple[int, ...]  # the medoid's
-    pattern: str
-    title: str
-    agreement: float  # the share of the members with the medoid's pattern
-    examples: list[str]
-
-    @property
-    def name(self) -> str:
-        return f"{self.title}: {', '.join(self.examples)}"
-
-
-def summarise_clusters(group: Group, *, threshold: float) -> list[ClusterSummary]:
-    links = link_patterns(group.features.forward, group.features.backward, threshold)
-    labels, medoids = group.clusters.labels, group.clusters.medoids
-    agrees = (links == links[medoids[labels - 1]]).all(axis=1)
-    agreeing = np.bincount(labels, agrees)
-    sizes = np.bincount(labels)
-    texts, names = group.members.take(medoids).texts.to_pylist(), pattern_names(links[medoids]).to_pylist()
-    return [
-        ClusterSummary(
-            group.length,
-            number,
-            int(sizes[number]),
-            texts[number - 1],
-            tuple(links[medoid].tolist()),
-            names[number - 1],
-            pattern_title(links[medoid]),
-            float(agreeing[number] / sizes[number]),
-            group.examples(number, agrees, 3 if group.length < 5 else 2),
-        )
-        for number, medoid in enumerate(medoids, 1)
-    ]
-
-
-def fewer_clusters(group: Group, k: int) -> str:
-    """Why there are fewer clusters than were asked for, if there are."""
-    if len(group.clusters) >= k:
-        return ""
-    return (
-        f"Expressions of {group.length} words form {len(group.clusters)} of the {k} clusters asked for: among "
-        f"{len(group.members):,} of them, there are no more distinct sets of features."
-    )
 
 
 def factorisation(parents: Sequence[Sequence[int]]) -> str:

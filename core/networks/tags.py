@@ -7,15 +7,11 @@ import numpy as np
 from phraseweave.core.counting.occurrences import Occurrences
 from phraseweave.core.counting.windows import commonest
 from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.grammar.tagsets import CLASS_NAMES
 from phraseweave.core.networks.structure import MOST_PARENTS
 from phraseweave.core.runtime.arrays import equal_rows, first_of_each
 
 _MOST_OCCURRENCES = 20_000
-_TAG_NAMES = {
-    **{"NOUN": "nouns", "PROPN": "proper names", "VERB": "verbs", "AUX": "auxiliaries", "ADJ": "adjectives"},
-    **{"ADV": "adverbs", "ADP": "prepositions", "DET": "determiners", "PRON": "pronouns", "NUM": "numbers"},
-    **{"CCONJ": "conjunctions", "SCONJ": "subordinators", "PART": "particles"},
-}
 
 
 @dataclass(frozen=True)
@@ -58,10 +54,10 @@ def describe_slots(members: Expressions, is_function: np.ndarray) -> list[Slot]:
         if len(tokens.tags):
             counts = np.bincount(tokens.tags[members.example + position])
             names = {tag: tokens.tag_names[tag] for tag in commonest(counts, 3)}
-            classes = [(_TAG_NAMES.get(name, name), counts[tag] / len(words)) for tag, name in names.items()]
+            classes = [(CLASS_NAMES.get(name, name), counts[tag] / len(words)) for tag, name in names.items()]
         else:
             share = float(is_function[words].mean())
-            classes = sorted([("content words", 1 - share), ("function words", share)], key=lambda each: -each[1])
+            classes = sorted([("content word", 1 - share), ("function word", share)], key=lambda each: -each[1])
         # By members, and then by occurrences.
         tally = np.bincount(words, 1 + members.frequency / (members.frequency.sum() + 1))
         slots.append(Slot(commonest(tally, 50), [each for each in classes if each[1] >= 0.05]))

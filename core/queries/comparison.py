@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
+from phraseweave.core.clusters.summaries import ClusterSummary
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokenizing import pool_tokens
 from phraseweave.core.counting.habits import observe
@@ -17,7 +18,6 @@ from phraseweave.core.counting.index import Index, build_index
 from phraseweave.core.errors import InputError
 from phraseweave.core.expressions.glue import signed_g2
 from phraseweave.core.expressions.table import Expressions
-from phraseweave.core.networks.summaries import ClusterSummary
 from phraseweave.core.runtime.arrays import equal_rows, first_of_each
 from phraseweave.core.runtime.stage import Other, Stage
 from phraseweave.core.settings import HOW_TO_READ, Entries, Settings
@@ -76,7 +76,7 @@ def cluster_shares(a: Analysis, b: Analysis, length: int) -> list[tuple[ClusterS
     comparison, pair = compare(a, b), a.beside(b)
     group = pair.get(_CLUSTERING.group, length=length)
     shares = [
-        (np.bincount(group.clusters.labels, counts)[1:] / max(1, counts.sum())).tolist()
+        (np.bincount(group.clusters.labels, counts)[group.numbers()] / max(1, counts.sum())).tolist()
         for counts in comparison.counts[group.rows].T
     ]
     return list(zip(pair.get(_CLUSTERING.summaries, length=length), *shares, strict=True))
@@ -118,6 +118,8 @@ def _compare(index: Index, a: Expressions, b: Expressions, lexicon_a: Lexicon, l
         down=own("down"),
         up=own("up"),
         local_maximum=own("local_maximum"),
+        kind=own("kind"),
+        classes=own("classes"),
         points=g2[:, None],
         signals=["G²"],
     )
@@ -155,4 +157,4 @@ _COMPARISON = Stage(
     lexicon_b=Other(stages.LEXICON),
 )
 _UNION = Stage(_union, comparison=_COMPARISON)
-_CLUSTERING = stages.clustering_stages(_INDEX, _UNION, among=_UNION)
+_CLUSTERING = stages.clustering_stages(_INDEX, _UNION, among=_UNION, corrected=_UNION)

@@ -9,6 +9,7 @@ import pyarrow as pa
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.group import Group
+from phraseweave.core.clusters.patterns import link_patterns
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import UNKNOWN
 from phraseweave.core.counting.index import Index
@@ -17,7 +18,6 @@ from phraseweave.core.counting.windows import commonest, find_windows
 from phraseweave.core.errors import PhraseError
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.networks.model import MOST_WORDS, OTHER, Network, build_network
-from phraseweave.core.networks.patterns import link_patterns
 from phraseweave.core.networks.questions import Answer, ask
 from phraseweave.core.networks.structure import Arrow, Direction, cluster_arrows, model_parents, phrase_arrows
 from phraseweave.core.networks.summaries import sentences
@@ -126,7 +126,7 @@ def _cluster_view(
     threshold: float,
     seed: int,
 ) -> NetworkView:
-    rows, medoid = group.members_of(number), group.clusters.medoids[number - 1]
+    rows, medoid = group.members_of(number), group.medoid_of(number)
     alphabetical = sorted(rows.tolist())
     words, place = group.members.take(alphabetical).words(), alphabetical.index(medoid)
     members = group.members.take(rows)

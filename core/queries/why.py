@@ -8,8 +8,10 @@ import numpy as np
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.corpus.tokens import BOUNDARY
+from phraseweave.core.counting.habits import dispersion_of
 from phraseweave.core.expressions.contest import Contest, hold_contest
 from phraseweave.core.expressions.filtering import glossary_keys
+from phraseweave.core.queries.kinds import Judgement, judge_kinds
 from phraseweave.core.ranking import admitting_settings, ranker_of
 from phraseweave.core.ranking.ranker import Hearing
 from phraseweave.core.settings import LONGEST, describe_settings
@@ -24,6 +26,7 @@ class Explanation:
     contest: Contest | None = None
     remedy: dict[str, Any] = field(default_factory=dict)  # settings under which it is kept
     parts: dict[str, float] = field(default_factory=dict)  # of its score
+    judgement: Judgement | None = None  # of its kind
 
     @property
     def advice(self) -> str:
@@ -42,7 +45,7 @@ class Explanation:
         return f"{'Kept' if self.kept else 'Not kept'}. {self.reason}"
 
     def to_dict(self) -> dict[str, Any]:
-        contest = self.contest
+        contest, judgement = self.contest, self.judgement
         return {
             "phrase": self.phrase,
             "frequency": self.frequency,
@@ -53,11 +56,15 @@ class Explanation:
             "shorter": [vars(gram) for gram in contest.shorter] if contest else [],
             "longer": [vars(gram) for gram in contest.longer] if contest else [],
             "score_parts": self.parts,
+            "kind": judgement and judgement.kind,
+            "tag_pattern": judgement and judgement.tag_pattern,
+            "kind_reason": judgement and judgement.reason,
         }
 
     def __repr__(self) -> str:
         parts = ", ".join(f"{name.lower()} {points:+.2f}" for name, points in self.parts.items())
-        lines = [self.verdict, self.advice, *(self.contest.arithmetic() if self.contest else [])]
+        kind = f"Kind: {self.judgement.kind}. {self.judgement.reason}" if self.judgement else ""
+        lines = [self.verdict, self.advice, kind, *(self.contest.arithmetic() if self.contest else [])]
         return "\n  ".join([self.phrase, *filter(None, [*lines, parts and f"Score: {parts}"])])
 
 
@@ -79,11 +86,18 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
     if len(ids) > settings.max_length:
         obstacles.append(f"It has {len(ids)} words, and the longest allowed has {settings.max_length}.")
         remedy["max_length"] = len(ids)
+    if len(ids) < settings.min_length:
+        obstacles.append(f"It has {len(ids)} words, and the shortest allowed has {settings.min_length}.")
+        remedy["min_length"] = len(ids)
     wide = analysis.change(remedy)
     contest = hold_contest(wide.get(stages.INDEX), ids, settings.measure)
     if frequency < settings.min_frequency:
         obstacles.append(f"It occurs {_times(frequency)}, and the minimum frequency is {settings.min_frequency:,}.")
         remedy["min_frequency"] = frequency
+    if (documents := dispersion_of(analysis.get(stages.INDEX).occurrences(ids))[0]) < settings.min_documents:
+        where = "one document" if documents == 1 else f"{documents:,} documents"
+        obstacles.append(f"It occurs in {where}, and the minimum is {settings.min_documents:,}.")
+        remedy["min_documents"] = documents
 
     ranked = wide.get(stages.RANKED)
     (row,) = ranked.rows_of([phrase])
@@ -112,7 +126,8 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
     remedy = {} if winning is None else remedy | winning
 
     parts = ranked.points_of(row) if row >= 0 else {}
-    return Explanation(phrase, frequency, not obstacles, " ".join(obstacles) or verdict, contest, remedy, parts)
+    reason, (judgement,) = " ".join(obstacles) or verdict, judge_kinds(analysis, [ids])
+    return Explanation(phrase, frequency, not obstacles, reason, contest, remedy, parts, judgement)
 
 
 def folded_under(analysis: Analysis, phrase: str) -> list[str]:

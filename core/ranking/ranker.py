@@ -9,10 +9,12 @@ import numpy as np
 
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import Tokens
+from phraseweave.core.expressions.clues import Clues
 from phraseweave.core.expressions.contest import Contest
+from phraseweave.core.expressions.kinds import find_kinds
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.ranking.evidence import Evidence
-from phraseweave.core.settings import Rule
+from phraseweave.core.settings import FRAGMENT, Rule
 
 WEIGHTS: dict[str, dict[str, float]] = tomllib.loads(Path(__file__).with_name("weights.toml").read_text("utf-8"))
 
@@ -51,11 +53,12 @@ class Ranker:
 
 
 def rank(evidence: Evidence, signals: Mapping[str, Signal], weights: Mapping[str, float]) -> Expressions:
-    """Best first. Ties stay in alphabetical order."""
+    """Best first, and fragments last. Ties stay in alphabetical order."""
     candidates, habits = evidence.candidates, evidence.habits
     points = np.empty((len(candidates), len(signals)), np.float32)
     for column, (name, signal) in enumerate(signals.items()):
         points[:, column] = weights[name] * signal.measure(evidence)
+    clues = Clues(candidates.occurrences(evidence.index), habits, evidence.lexicon)
     found = Expressions(
         finder=evidence.index,
         spelled=evidence.spelled,
@@ -69,7 +72,9 @@ def rank(evidence: Evidence, signals: Mapping[str, Signal], weights: Mapping[str
         down=candidates.down,
         up=candidates.up,
         local_maximum=evidence.local_maximum,
+        kind=find_kinds(clues),
+        classes=clues.classes,
         points=points,
         signals=list(signals),
     )
-    return found.take(np.argsort(-found.score, kind="stable"))
+    return found.take(np.lexsort((-found.score, found.kind == FRAGMENT)))

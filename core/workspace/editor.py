@@ -12,7 +12,8 @@ from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.corpus.rules import RULES, Rules
 from phraseweave.core.errors import InputError, SaveError
-from phraseweave.core.settings import Settings, describe_settings
+from phraseweave.core.queries.kinds import judge_kinds
+from phraseweave.core.settings import Kind, Settings, describe_settings, split_correction
 from phraseweave.core.workspace import uploads
 from phraseweave.core.workspace.cluster_names import new_name, place_names
 from phraseweave.core.workspace.parts import Parts
@@ -74,10 +75,11 @@ class Editor:
         with self._edit() as parts:
             before = parts.settings()
             after = before.change(values)
-            if "glossary" in values:  # terms that another tab has added were not seen, so they were not removed
-                seen = {*self.project.settings.glossary, *after.glossary}
-                unseen = [term for term in before.glossary if term not in seen]
-                after = after.change({"glossary": [*after.glossary, *unseen]})
+            # Entries that another tab has added were not seen, so they were not removed.
+            for name in values.keys() & {"glossary", "corrected_kinds"}:
+                seen = {*getattr(self.project.settings, name), *getattr(after, name)}
+                unseen = [entry for entry in getattr(before, name) if entry not in seen]
+                after = after.change({name: [*getattr(after, name), *unseen]})
             if "function_words" in after.differences(before).keys() & before.differences(self.project.settings):
                 raise InputError("The function words have just been changed in another tab. Please edit them again.")
             if after != before:
@@ -113,6 +115,17 @@ class Editor:
                 for decision in decisions:
                     parts.set_decision(decision)
             parts.record(f"{verb} {_some(changed, 'expressions')}")
+
+    def correct_kind(self, phrase: str, kind: Kind) -> None:
+        """Choosing our own kind takes a correction back."""
+        index, corpus = self.analysis.get(stages.INDEX), self.analysis.get(stages.CORPUS)
+        (judgement,) = judge_kinds(self.analysis, [ids := index.encode(phrase)])
+        own = [] if judgement and judgement.found == kind else [f"{as_written(corpus, index, phrase)}={kind}"]
+        with self._edit() as parts:
+            settings = parts.settings()
+            others = [each for each in settings.corrected_kinds if index.encode(split_correction(each)[0]) != ids]
+            parts.set_settings(settings.change({"corrected_kinds": [*others, *own]}))
+            parts.record(f"set the kind of “{phrase}” to {kind}")
 
     def add_phrase(self, typed: str) -> None:
         index = self.analysis.get(stages.INDEX)

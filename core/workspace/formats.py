@@ -56,8 +56,9 @@ def format_1_size(members: list[str]) -> int | None:
 
 
 def format_1_settings(values: dict[str, Any]) -> dict[str, Any]:
-    """Raw text then had only spaCy's lemmas. The project's decisions are written in those, so it keeps them."""
-    return values | {"tagger": True} if values.get("unit") == "lemma" else values
+    """Clusters were then formed by statistics, and raw text had only spaCy's lemmas. The project's cluster names
+    and decisions rest on those, so it keeps them."""
+    return values | {"cluster_by": "statistics"} | ({"tagger": True} if values.get("unit") == "lemma" else {})
 
 
 def _create_tables(connection: sqlite3.Connection) -> None:

@@ -1,7 +1,7 @@
 """Which expressions a table shows, and in what order. Its download holds the same rows."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -20,6 +20,7 @@ STATUSES: dict[Status, str] = {
     ACCEPTED: "Accepted",
     REJECTED: "Rejected",
 }
+FOLDED = "without fragments"  # but for those that the user has accepted, or asks for by name
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,14 @@ class Listing:
     status: Status = "all"
     sort: Sort = "score"
     descending: bool = True
+    kind: str = ""  # one of KINDS, or FOLDED, or empty for all
+    tag_pattern: str = ""
 
     def describe(self) -> str:
         parts = [
             f"containing “{self.search}”" if self.search else "",
+            self.kind and (FOLDED if self.kind == FOLDED else f"of the kind {self.kind}"),
+            self.tag_pattern and f"tagged {self.tag_pattern}",
             f"of {self.length} words" if self.length else "",
             "" if self.status == "all" else self.status,
         ]
@@ -52,20 +57,42 @@ class Listing:
             keep[np.r_[review.rows(ACCEPTED), review.rows(REJECTED)]] = False
         else:
             keep[review.rows(ACCEPTED)] = True
+        # The phrase itself may be shown otherwise than it was typed: by its lemmas, for one.
+        itself = np.arange(len(keep)) == (review.row_of(self.search) if self.search and "*" not in self.search else -1)
         if self.search:
-            # The phrase itself may be shown otherwise than it was typed: by its lemmas, for one.
-            itself = -1 if "*" in self.search else review.row_of(self.search)
-            keep &= matching(figures["expression"], self.search) | (np.arange(len(keep)) == itself)
-        if self.length:
-            keep &= figures["length"].to_numpy() == self.length
+            keep &= matching(figures["expression"], self.search) | itself
+        wanted = {"length": self.length, "kind": self.kind != FOLDED and self.kind, "tag_pattern": self.tag_pattern}
+        for name in filter(wanted.get, wanted):
+            keep &= _equal(figures[name], wanted[name])
+        is_fragment = _equal(figures["kind"], "fragment")
+        is_fragment[review.rows(ACCEPTED)] &= self.kind != FOLDED
+        if self.kind == FOLDED and self.status != REJECTED:
+            keep &= ~is_fragment | itself
+        rows = self._sorted(review, keep)
+        return rows[np.argsort(is_fragment[rows], kind="stable")] if self.sort in ("score", "learned") else rows
+
+    def folded(self, review: Review) -> int:
+        """How many fragments it would show if they were not folded away."""
+        return len(replace(self, kind="").rows(review)) - len(self.rows(review)) if self.kind == FOLDED else 0
+
+    def _sorted(self, review: Review, keep: np.ndarray) -> np.ndarray:
         if self.sort in ("learned", "random"):
             order = review.learned_order if self.sort == "learned" else review.random_order()
             order = np.r_[order, len(order) : len(keep)]
             return order[keep[order]]
         rows = np.flatnonzero(keep)
-        values = figures[self.sort].take(rows)
+        values = review.figures[self.sort].take(rows)
         values = pc.utf8_lower(values) if self.sort == "expression" else values
         return rows[pc.array_sort_indices(values, order="descending" if self.descending else "ascending").to_numpy()]
+
+
+def commonest_tag_patterns(review: Review, rows: np.ndarray, most: int) -> list[str]:
+    counts = pc.value_counts(review.figures["tag_pattern"].take(rows)).sort("descending", by="counts")
+    return list(filter(None, counts.field("values")[:most].to_pylist()))
+
+
+def _equal(column: pa.ChunkedArray, value: object) -> np.ndarray:
+    return np.array(pc.equal(column, value).fill_null(False), bool)
 
 
 def matching(texts: pa.ChunkedArray, search: str) -> np.ndarray:

@@ -14,8 +14,12 @@ import pyarrow.compute as pc
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
+from phraseweave.core.clusters.summaries import ClusterSummary
 from phraseweave.core.counting.occurrences import Occurrences
+from phraseweave.core.grammar.tagsets import tag_patterns
+from phraseweave.core.queries.kinds import judge_kinds
 from phraseweave.core.ranking.feedback import rerank
+from phraseweave.core.settings import KINDS
 from phraseweave.core.workspace.cluster_names import place_names
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision, Verdict
 from phraseweave.core.workspace.rulings import Ruling, gather, identity
@@ -96,10 +100,13 @@ class Review:
         """Every row's text and counts. The later rows have no glue or score, and `example` 0 if they do not occur."""
         expressions, index = self.analysis.get(stages.EXPRESSIONS), self.analysis.get(stages.INDEX)
         columns = ("length", "frequency", "documents", "dispersion", "score", "glue", "local_maximum", "example")
-        own = pa.table({"expression": self._texts()} | {name: getattr(expressions, name) for name in columns})
-        later = []
-        for ruling in self.left_out:
-            ids = index.encode(ruling.phrase)
+        own = pa.table(
+            {"expression": self._texts()}
+            | {name: getattr(expressions, name) for name in columns}
+            | {"kind": pa.array(KINDS).take(expressions.kind), "tag_pattern": tag_patterns(expressions.classes)}
+        )
+        later, phrases = [], [index.encode(each.phrase) for each in self.left_out]
+        for ruling, ids, judgement in zip(self.left_out, phrases, judge_kinds(self.analysis, phrases), strict=True):
             found = index.occurrences(ids)
             later.append(
                 {
@@ -108,6 +115,8 @@ class Review:
                     "frequency": len(found),
                     "documents": len(np.unique(found.documents())),
                     "example": int(found.firsts.min()) if len(found) else 0,
+                    "kind": judgement and judgement.kind,
+                    "tag_pattern": judgement and judgement.tag_pattern,
                 }
             )
         return pa.concat_tables([own, pa.Table.from_pylist(later, own.schema)]) if later else own
@@ -168,6 +177,26 @@ class Review:
     def cluster_names(self) -> dict[tuple[int, int], str]:
         """By length and cluster."""
         return place_names(self.analysis, self.names)
+
+    def name_of(self, summary: ClusterSummary) -> str:
+        """The user's, or else ours."""
+        return self.cluster_names.get((summary.length, summary.number), summary.name)
+
+    def members_of(self, summary: ClusterSummary, *, is_random: bool = False) -> np.ndarray:
+        """Their rows, best first or shuffled by the seed."""
+        group = self.analysis.get(stages.GROUP, length=summary.length)
+        rows = group.rows[group.clusters.labels == summary.number]
+        return np.random.default_rng(self.analysis.settings.seed).permutation(rows) if is_random else np.sort(rows)
+
+    def verdicts_in(self, summary: ClusterSummary) -> np.ndarray:
+        """On each member, best first."""
+        return self._verdicts[self.members_of(summary)]
+
+    @cached_property
+    def _verdicts(self) -> np.ndarray:
+        verdicts = np.full(self.extracted + len(self.left_out), "", object)
+        verdicts[list(self.rulings)] = [each.verdict for each in self.rulings.values()]
+        return verdicts
 
     @property
     def homeless_names(self) -> list[ClusterName]:

@@ -1,6 +1,4 @@
-"""Choosing a cluster and listing its members, for the pages that do so."""
-
-from collections.abc import Callable
+"""The names of clusters, and a plain list of expressions."""
 
 import streamlit as st
 
@@ -13,20 +11,11 @@ from phraseweave.pages._ui.visit import Visit
 
 
 def cluster_names(visit: Visit, length: int) -> dict[int, str]:
-    """By number: the user's name for it, or else its pattern and typical members."""
-    summaries = visit.get(stages.SUMMARIES, length=length)
-    own = visit.shown_review().cluster_names
-    return {each.number: own.get((length, each.number), each.name) for each in summaries}
+    """By number: the user's name for it, or else ours."""
+    return {each.number: visit.shown_review().name_of(each) for each in visit.get(stages.SUMMARIES, length=length)}
 
 
-def show_expressions(
-    key: str,
-    found: Expressions,
-    on_select: Callable[[str], object] | None = None,
-    *,
-    rows: int = 12,
-    selected: str | None = None,
-) -> None:
+def show_expressions(key: str, found: Expressions, rows: int = 12) -> None:
     above = st.container()
     shown = found.take(page_of(key, len(found), found.spelled[:1].tobytes(), rows))
     texts = shown.texts.to_pylist()
@@ -40,4 +29,4 @@ def show_expressions(
             [each, f"{frequency:,}", figure(glue)]
             for each, frequency, glue in zip(texts, shown.frequency, shown.glue, strict=True)
         ]
-        table(key, columns, cells, ids=texts, selected=selected, on_select=on_select)
+        table(key, columns, cells)

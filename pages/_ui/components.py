@@ -1,4 +1,4 @@
-"""The table and the graph. Both put users' words on the page as text, never as markup."""
+"""The table, the cards and the graph. They put users' words on the page as text, never as markup."""
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
@@ -25,10 +25,20 @@ PAGE_ROWS = 50
 @dataclass(frozen=True)
 class Column:
     label: str
-    kind: str = "text"  # a class in components.css: text, wrap, number, share, left, keyword, right, swatch, verdict…
+    kind: str = "text"  # a class in components.css: text, wrap, number, share, left, keyword, right, verdict…
     sort: str = ""
     help: str = ""
     width: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card:
+    id: Any
+    colour: str
+    title: str
+    body: list[str]
+    foot: str
+    badge: str
 
 
 @cache
@@ -88,6 +98,10 @@ def table(
         "selectable": bool(on_select),
     }
     _mount("table", key, data, {"select": on_select, "sort": on_sort, "verdict": on_verdict})
+
+
+def cards(key: str, shown: Sequence[Card], on_select: Callable[[Any], object]) -> None:
+    _mount("cards", key, {"cards": list(map(asdict, shown))}, {"select": on_select})
 
 
 def page_of(key: str, size: int, about: object, rows: int = PAGE_ROWS) -> slice:

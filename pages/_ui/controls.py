@@ -1,6 +1,7 @@
 """Widgets for the settings. The project holds each value; a widget only shows it and reports changes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,14 +10,15 @@ import streamlit as st
 from phraseweave.core import stages
 from phraseweave.core.corpus.word_lists import LIST_PARSERS, list_text
 from phraseweave.core.display.definitions import NO_EXPRESSIONS
-from phraseweave.core.settings import OPTIONS, PRESETS, preset_of
-from phraseweave.core.workspace.listing import STATUSES, Listing
+from phraseweave.core.settings import KINDS, OPTIONS, PRESETS, preset_of
+from phraseweave.core.workspace.listing import FOLDED, STATUSES, Listing, commonest_tag_patterns
 from phraseweave.pages._ui import text
 from phraseweave.pages._ui.tab import guarded
 from phraseweave.pages._ui.uploads import Sent, uploader
 from phraseweave.pages._ui.visit import Visit
 
 _FREQUENCIES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
+_TAG_PATTERNS = 60
 buttons = partial(st.segmented_control, required=True)
 
 
@@ -47,7 +49,7 @@ def setting(visit: Visit, *names: str) -> None:
                 options=list(option.choices),
                 format_func=option.choices.get,
             )
-        elif name == "min_frequency":
+        elif name in ("min_frequency", "min_documents"):
             widget = partial(st.select_slider, options=sorted({*_FREQUENCIES, value}))
         elif option.bounds:
             widget = partial(
@@ -73,13 +75,17 @@ def preset(visit: Visit) -> None:
     )
 
 
-def length_choice(visit: Visit) -> int:
-    """The length whose clusters are shown. It is kept in the address, so a reload keeps it."""
-    visit.expressions()
-    lengths = visit.analysis.get(stages.LENGTHS)
-    if not lengths:
+def lengths(visit: Visit) -> list[int]:
+    """Those that have clusters. The page ends here if none has."""
+    if not len(visit.expressions()):
         text.notice(NO_EXPRESSIONS)
         st.stop()
+    return list(visit.analysis.get(stages.LENGTHS))
+
+
+def length_choice(visit: Visit) -> int:
+    """The length whose clusters are shown. It is kept in the address, so a reload keeps it."""
+    offered = lengths(visit)
     asked = st.query_params.get("length", "")
     st.session_state.setdefault("length", int(asked) if asked.isdecimal() else None)
     with st.sidebar:
@@ -87,16 +93,17 @@ def length_choice(visit: Visit) -> int:
             buttons,
             "Words in the expression",
             "length",
-            {each: str(each) for each in lengths},
+            {each: str(each) for each in offered},
             help="Each length is clustered on its own.",
         )
-    if length != min(lengths) or asked:
+    if length != min(offered) or asked:
         st.query_params["length"] = length
     return length
 
 
-def listing_controls(visit: Visit, key: str, hint: str) -> Listing:
-    """A filter on the expressions. Each page has its own, so that a look-up narrows no later export."""
+def listing_controls(visit: Visit, key: str, hint: str, *, kind: str = "") -> Listing:
+    """A filter on the expressions. Each page has its own, so that a look-up narrows no later export.
+    `kind` is the choice that it starts with."""
     with st.container(horizontal=True):
         search = st.text_input(
             "Search",
@@ -108,12 +115,30 @@ def listing_controls(visit: Visit, key: str, hint: str) -> Listing:
             label_visibility="collapsed",
             on_change=lambda: st.session_state.pop(visit.key("phrase"), None),
         )
-        lengths = {0: "Any length"} | {each: f"{each} words" for each in visit.analysis.get(stages.LENGTHS)}
-        length = remembered(st.selectbox, "Length", f"{key}-length", lengths, label_visibility="collapsed", width=135)
-        status = remembered(
-            st.selectbox, "Decision", f"{key}-status", STATUSES, label_visibility="collapsed", width=150
-        )
-    return Listing(search.strip(), length or None, status, *st.session_state.get(f"{key}-order", ()))
+
+        def choice(label: str, name: str, options: dict[Any, str], width: int, default: Any = None) -> Any:
+            return remembered(
+                st.selectbox,
+                label,
+                f"{key}-{name}",
+                options,
+                default=default,
+                label_visibility="collapsed",
+                width=width,
+            )
+
+        sizes = {0: "Any length"} | {each: f"{each} words" for each in visit.analysis.get(stages.LENGTHS)}
+        length = choice("Length", "length", sizes, 125)
+        kinds = {FOLDED: "No fragments", "": "Every kind"} | {each: each.capitalize() for each in KINDS}
+        listing = Listing(length=length or None, kind=choice("Kind", "kind", kinds, 150, kind))
+        review = visit.shown_review()
+        patterns = commonest_tag_patterns(review, listing.rows(review), _TAG_PATTERNS)
+        tags = patterns and choice("Word classes", "tags", {"": "Any classes"} | {each: each for each in patterns}, 170)
+        status = choice("Decision", "status", STATUSES, 130)
+    sort, descending = st.session_state.get(f"{key}-order", (listing.sort, listing.descending))
+    return replace(
+        listing, search=search.strip(), tag_pattern=tags or "", status=status, sort=sort, descending=descending
+    )
 
 
 def word_list(visit: Visit, name: str, words: list[str], hint: str) -> None:

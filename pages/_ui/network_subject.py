@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from phraseweave.core import stages
+from phraseweave.core.clusters.patterns import INDEPENDENT
 from phraseweave.core.display.drawing import draw_parents
 from phraseweave.core.errors import PhraseError
 from phraseweave.core.export.graph_svg import to_svg
@@ -47,7 +48,8 @@ def choose_subject(visit: Visit) -> Subject:
         with left:
             # Until one is chosen: the largest of those with the most arrows to show.
             linked = min(
-                analysis.get(stages.SUMMARIES, length=length), key=lambda each: each.pattern.count("independent")
+                analysis.get(stages.SUMMARIES, length=length),
+                key=lambda each: each.links.count(INDEPENDENT) if each.links else length,
             )
             number = controls.remembered(st.selectbox, "Cluster", "cluster", names, default=linked.number)
         view = visit.get(CLUSTER_VIEW, length=length, number=number)

@@ -10,8 +10,11 @@ from phraseweave.core.counting.habits import dispersion_of
 from phraseweave.core.counting.occurrences import Occurrences
 from phraseweave.core.display import charts
 from phraseweave.core.display.definitions import DEFINITIONS
+from phraseweave.core.queries.cluster_search import clusters_of
+from phraseweave.core.queries.kinds import judge_kinds
 from phraseweave.core.queries.why import explain
 from phraseweave.core.ranking import ranker_of
+from phraseweave.core.settings import KINDS
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED
 from phraseweave.pages._ui import text, verdicts
 from phraseweave.pages._ui.components import Column, chart, table
@@ -25,13 +28,31 @@ def show_phrase(visit: Visit, phrase: str) -> None:
     analysis = visit.analysis
     ids = analysis.get(stages.INDEX).encode(phrase)
     occurrences = analysis.get(stages.INDEX).occurrences(ids)
-    listed = analysis.get(stages.EXPRESSIONS).rows_of([phrase])[0] >= 0
+    row = int(analysis.get(stages.EXPRESSIONS).rows_of([phrase])[0])
+    listed = row >= 0
     with st.container(border=True, key="phrase"):
         with st.container(horizontal=True, vertical_alignment="center"):
             text.heading(phrase)
             views = {"lines": "Concordance", "why": "Why?", "notes": "Spread and notes"}
             views = views if listed else {"why": "Why not?"} | {name: views[name] for name in ("lines", "notes")}
             view = remembered(buttons, "Show", f"phrase-view-{listed}", views, label_visibility="collapsed")
+            if judgement := judge_kinds(analysis, [ids])[0]:
+                controlled(
+                    st.selectbox,
+                    "Its kind",
+                    visit.key(f"kind-{phrase}"),
+                    judgement.kind,
+                    partial(visit.correct_kind, phrase),
+                    options=KINDS,
+                    label_visibility="collapsed",
+                    width=150,
+                )
+            if st.button("Cluster", icon=":material/bubble_chart:", disabled=not listed):
+                (home,) = visit.run(clusters_of, analysis, [row])
+                st.session_state[visit.key("member")] = phrase
+                st.switch_page(
+                    "pages/clusters.py", query_params={"length": f"{home.length}", "cluster": f"{home.number}"}
+                )
             if st.button("Network", icon=":material/share:", disabled=len(ids) < 2 or not len(occurrences)):
                 st.session_state.update({"network-of": "phrase", visit.key("network-phrase"): phrase})
                 st.switch_page("pages/networks.py")
@@ -50,6 +71,8 @@ def _why(visit: Visit, phrase: str) -> None:
     text.notice(f"{found.verdict} {found.advice}", "good" if found.kept else "info")
     if found.remedy:
         st.button("Use those settings", f"remedy-{phrase}", on_click=guarded(visit.change), args=(found.remedy,))
+    if found.judgement:
+        text.body(f"Kind: {found.judgement.kind}. {found.judgement.reason}")
     if not found.contest:
         return
     left, right = st.columns(2)
@@ -67,7 +90,7 @@ def _why(visit: Visit, phrase: str) -> None:
     if found.parts:
         signals = ranker_of(visit.project.settings).signals
         rows = [[name, f"{points:+.2f}", signals[name].meaning] for name, points in found.parts.items()]
-        total = ["Score", f"{sum(found.parts.values()):+.2f}", "The sum, which orders the list."]
+        total = ["Score", f"{sum(found.parts.values()):+.2f}", "The sum, which orders the list. Fragments come last."]
         table(
             "parts",
             [Column("Part of the score", width="9rem"), Column("Points", "number"), Column("", "wrap")],

@@ -56,7 +56,6 @@ function draw(root, parentElement, data, emit) {
       const { kind } = data.columns[place];
       const cell = add(row, "td", { className: kind });
       if (kind === "verdict") drawVerdict(cell, value, (verdict) => emit("verdict", id, verdict));
-      else if (kind === "swatch") add(cell, "span", { textContent: value[0] }).style.borderColor = value[1];
       else if (kind === "share" && value !== null) drawShare(cell, value);
       else add(cell, "bdi", { textContent: value ?? "–", title: String(value ?? "").length > 12 ? value : "" });
     });

@@ -16,6 +16,10 @@ def heading(text: str) -> None:
     _show(text, "heading", 'role="heading" aria-level="2"')
 
 
+def small_title(text: str) -> None:
+    st.html(f'<h1 class="heading">{escape(text)}</h1>')
+
+
 def body(text: str) -> None:
     _show(text, "body")
 
@@ -28,6 +32,12 @@ def lines(texts: Sequence[str], rows: int) -> None:
     """In a fixed height, which they share. What does not fit shows on hovering."""
     style = f"--rows: {rows // len(texts)}"
     st.html("".join(f'<div class="line" style="{style}" title="{escape(each)}">{escape(each)}</div>' for each in texts))
+
+
+def facts(entries: Sequence[tuple[str, str]]) -> None:
+    """Each has a label."""
+    rows = "".join(f"<dt>{escape(label)}</dt><dd>{escape(fact)}</dd>" for label, fact in entries)
+    st.html(f'<dl class="facts">{rows}</dl>')
 
 
 def formula(text: str) -> None:

@@ -16,12 +16,12 @@ def extraction_controls(visit: Visit) -> None:
     settings = visit.project.settings
     with st.sidebar:
         controls.preset(visit)
-        controls.setting(visit, "min_frequency", "max_length", "measure", "rule", "case")
-        more = st.expander("Nesting and word lists", key="word-lists", on_change="rerun")
+        controls.setting(visit, "min_frequency", "min_documents", "max_length", "measure", "rule", "case")
+        more = st.expander("More filters and word lists", key="word-lists", on_change="rerun")
     if more.open:
         visit.expressions()
         with more:
-            controls.setting(visit, "fold_nested")
+            controls.setting(visit, "min_length", "fold_nested")
             words = visit.analysis.get(stages.LEXICON).function_words
             controls.word_list(visit, "function_words", words, "Empty the box to get that list back.")
             controls.word_list(visit, "glossary", list(settings.glossary), "One on each line.")
@@ -29,7 +29,7 @@ def extraction_controls(visit: Visit) -> None:
 
 def show_counts(visit: Visit) -> None:
     analysis = visit.analysis
-    views = {"length": "By length", "frequency": "By minimum frequency"}
+    views = {"length": "By length", "frequency": "By frequency"}
     if controls.remembered(controls.buttons, "Counts", "counts", views, label_visibility="collapsed") == "length":
         lengths = analysis.get(stages.LENGTHS)
         chart(
@@ -46,7 +46,7 @@ def show_counts(visit: Visit) -> None:
 
 def show_last_change(visit: Visit) -> None:
     after, previous = visit.analysis, visit.previous_settings()
-    if not previous:
+    if not previous or after.settings.differences(previous).keys() == {"corrected_kinds"}:
         return
     before = after.change(previous.values())
     # After a restart the earlier expressions would have to be worked out again: only on request.
@@ -61,4 +61,4 @@ def show_last_change(visit: Visit) -> None:
             for column, name, expressions in zip(st.columns(2), ("Gained", "Lost"), found, strict=True):
                 with column:
                     text.heading(f"{name}: {len(expressions):,}")
-                    show_expressions(name.lower(), expressions, rows=10)
+                    show_expressions(name.lower(), expressions, 10)

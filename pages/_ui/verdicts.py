@@ -13,7 +13,7 @@ from phraseweave.pages._ui.components import download
 from phraseweave.pages._ui.tab import guarded
 from phraseweave.pages._ui.visit import Visit
 
-_MOST_IN_BULK = 10_000
+MOST_IN_BULK = 10_000
 _NAMED_CONFLICTS = 5
 
 
@@ -49,8 +49,8 @@ def show_bulk_actions(visit: Visit, results: Results) -> None:
         lambda: to_csv(Results(visit.review(), listing).expressions()),
         large=True,
     )
-    if len(rows) > _MOST_IN_BULK:
-        text.aside(f"Narrow the list to {_MOST_IN_BULK:,} or fewer to decide on them together.")
+    if len(rows) > MOST_IN_BULK:
+        text.aside(f"Narrow the list to {MOST_IN_BULK:,} or fewer to decide on them together.")
         return
     # The keys name the rows, so that a tick or a late click is never passed on to others.
     key, review = hash((listing, visit.project.id, visit.analysis)), results.review

@@ -7,8 +7,9 @@ from sklearn.metrics import silhouette_score
 from phraseweave.core import stages
 from phraseweave.core.clusters import points as points_module
 from phraseweave.core.clusters.clustering import form_clusters, silhouette
-from phraseweave.core.clusters.points import prepare_points, scale
-from phraseweave.core.networks.summaries import fewer_clusters
+from phraseweave.core.clusters.coordinates import scale
+from phraseweave.core.clusters.points import prepare_points
+from phraseweave.core.clusters.summaries import fewer_clusters
 from tests.helpers import analyse, corpora, from_segments, harbour
 from tests.reference.localmaxs import count_ngrams
 

@@ -11,17 +11,18 @@ import pyarrow.compute as pc
 class Pattern:
     name: str  # as exported
     title: str
-    sign: str
+    sentence: str  # about words {0} and {1}
     formula: str
     meaning: str
 
 
+MUTUAL, FORWARD, BACKWARD, INDEPENDENT = range(4)
 # In the paper's order, patterns 1 to 4.
 PATTERNS = (
     Pattern(
         "mutual",
         "Each predicts the other",
-        "↔",
+        "words {0} and {1} predict each other",
         "p(x₁, x₂) = p(x₁) p(x₂ | x₁) = p(x₂) p(x₁ | x₂)",
         "Each word predicts the other, as in “prima facie”. The network keeps the better-predicted direction; "
         "both directions give the same joint distribution.",
@@ -29,21 +30,21 @@ PATTERNS = (
     Pattern(
         "forward",
         "First predicts second",
-        "→",
+        "word {0} predicts word {1}",
         "p(x₁, x₂) = p(x₁) p(x₂ | x₁)",
         "The first word predicts the second, but not the other way round, as in “insofar as”.",
     ),
     Pattern(
         "backward",
         "Second predicts first",
-        "←",
+        "word {1} predicts word {0}",
         "p(x₁, x₂) = p(x₂) p(x₁ | x₂)",
         "The second word predicts the first, but not the other way round, as in “in particular”.",
     ),
     Pattern(
         "independent",
         "Neither predicts the other",
-        "·",
+        "neither word predicts the other",
         "p(x₁, x₂) ≈ p(x₁) p(x₂)",
         "Neither word predicts the other, as in “are not”. They may still occur together far more often "
         "than chance would have it.",
@@ -60,9 +61,3 @@ def pattern_names(links: np.ndarray) -> pa.Array:
     """For each row of links, their names."""
     names = pa.array([pattern.name for pattern in PATTERNS])
     return pc.binary_join_element_wise(*(names.take(np.ascontiguousarray(column)) for column in links.T), " ")
-
-
-def pattern_title(links: np.ndarray) -> str:
-    if len(links) == 1:
-        return PATTERNS[links[0]].title
-    return "○" + "".join(f"{PATTERNS[link].sign}○" for link in links)

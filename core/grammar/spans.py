@@ -1,0 +1,100 @@
+"""Whether a stretch of words is a whole phrase where it stands, and of what sort.
+
+A small neural network reads the words at and around the two ends. It sees each word's class and one cue: the word
+itself if it is a common grammatical one, or else its capital or its ending. It knows no expression.
+`training/spans.py` makes the weights.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phraseweave.core.corpus.tokens import Tokens
+from phraseweave.core.grammar.network import WEIGHTS, languages
+from phraseweave.core.grammar.tagsets import UPOS
+from phraseweave.core.runtime.kernels import unordered_kernel
+from phraseweave.core.runtime.threads import parallel_map, slices
+
+CUT, NOMINAL, VERBAL, OTHER = range(4)  # the readings: not whole, or else whole and by the class of its head
+ANY_LANGUAGE = "any"  # for tags that come with a corpus, or from spaCy
+CAPITAL = "A"
+# Each slot is so far from the first word, or from the last.
+FROM_FIRST, FROM_LAST = np.arange(-2, 6), np.arange(-3, 4)
+SLOTS = len(FROM_FIRST) + len(FROM_LAST)
+
+
+@dataclass(frozen=True)
+class SpanNetwork:
+    cues: np.ndarray  # words, endings after a hyphen, and CAPITAL. The first is empty, for any other word.
+    rows: np.ndarray  # by slot, code of UPOS or place of a cue after those, and unit
+    by_length: np.ndarray  # by length and unit
+    output: np.ndarray  # by reading and unit
+    output_bias: np.ndarray
+
+
+def read_spans(tokens: Tokens, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """For each span, the probability of each reading. The tokens have classes."""
+    network = _load(tokens.language if tokens.language in languages() else ANY_LANGUAGE)
+    cues = len(UPOS) + cues_of(pa.array(tokens.spellings), network.cues.tolist())
+    chances = np.empty((len(starts), len(network.output)), np.float32)
+    weights = (network.rows, network.by_length, network.output, network.output_bias)
+    parallel_map(
+        lambda part: _read(tokens.classes, tokens.spelled, cues, starts[part], lengths[part], *weights, chances[part]),
+        slices(len(starts)),
+        "Telling phrases from fragments",
+    )
+    return chances
+
+
+def possible_cues(words: pa.Array) -> list[pa.Array]:
+    """For each word, the most telling first."""
+    lower = pc.replace_substring(pc.utf8_lower(words), "’", "'")
+    capital = pc.if_else(pc.match_substring_regex(words, r"^\p{Lu}"), CAPITAL, None)
+    return [lower, capital, pc.binary_join_element_wise("-", pc.utf8_slice_codeunits(lower, -2), "")]
+
+
+def cues_of(words: pa.Array, cues: list[str]) -> np.ndarray:
+    """For each word, a place among the cues."""
+    places = (pc.index_in(each, pa.array(cues)) for each in possible_cues(words))
+    return pc.coalesce(*places).fill_null(0).to_numpy()
+
+
+@cache
+def _load(language: str) -> SpanNetwork:
+    with np.load(WEIGHTS / "spans" / f"{language}.npz", allow_pickle=False) as arrays:
+        return SpanNetwork(
+            **{name: each if name == "cues" else each.astype(np.float32) for name, each in arrays.items()}
+        )
+
+
+@unordered_kernel
+def _read(
+    classes: np.ndarray, spelled: np.ndarray, cues: np.ndarray, starts: np.ndarray, lengths: np.ndarray,
+    rows: np.ndarray, by_length: np.ndarray, output: np.ndarray, output_bias: np.ndarray, chances: np.ndarray,
+) -> None:  # fmt: skip
+    """Fill a row of `chances` for each span. `classes` and `spelled` are by position, and `cues` by spelling."""
+    units = np.empty(rows.shape[2], np.float32)
+    for span in range(len(starts)):
+        first, last = starts[span], starts[span] + lengths[span] - 1
+        for i in range(len(units)):
+            units[i] = by_length[lengths[span], i]
+        for slot in range(SLOTS):
+            from_first = slot < len(FROM_FIRST)
+            at = first + FROM_FIRST[slot] if from_first else last + FROM_LAST[slot - len(FROM_FIRST)]
+            if at <= last if from_first else at >= first:  # a slot does not reach past the other end
+                at = max(at, 0)
+                by_class, by_cue = rows[slot, classes[at]], rows[slot, cues[spelled[at]]]
+                for i in range(len(units)):
+                    units[i] += by_class[i] + by_cue[i]
+        total = np.float32(0)
+        for reading in range(len(output)):
+            score = output_bias[reading]
+            for i in range(len(units)):
+                score += output[reading, i] * max(units[i], np.float32(0))
+            chances[span, reading] = np.exp(score)
+            total += chances[span, reading]
+        for reading in range(len(output)):
+            chances[span, reading] /= total

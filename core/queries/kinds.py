@@ -1,0 +1,54 @@
+"""The kind of any phrase, listed or not, and what made it so."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.counting.habits import observe
+from phraseweave.core.counting.occurrences import OccurrenceSets
+from phraseweave.core.expressions.clues import AFTER, BEFORE, SAMPLED, Clues
+from phraseweave.core.expressions.corrections import corrections_by_ids
+from phraseweave.core.expressions.kinds import deciding_rules
+from phraseweave.core.grammar.tagsets import tag_patterns
+from phraseweave.core.settings import LONGEST, Kind
+
+
+@dataclass(frozen=True)
+class Judgement:
+    kind: Kind  # the user's, if they have corrected ours
+    found: Kind  # ours
+    tag_pattern: str
+    reason: str
+
+
+def judge_kinds(analysis: Analysis, phrases: Sequence[Sequence[int]]) -> list[Judgement | None]:
+    """None for one that does not occur, or is too short or long to be an expression."""
+    index, lexicon = analysis.get(stages.INDEX), analysis.get(stages.LEXICON)
+    hits = {tuple(ids): index.occurrences(ids) for ids in phrases if 2 <= len(ids) <= LONGEST}
+    if not (hits := {ids: found for ids, found in hits.items() if len(found)}):
+        return [None] * len(phrases)
+    sets = OccurrenceSets.of(index.tokens, list(hits.values()))
+    sets = replace(sets, gaps=sets.gaps[:0], length=np.array(list(map(len, hits)), np.uint8))
+    clues = Clues(sets, observe(sets, lexicon.is_break), lexicon)
+    rules, places = deciding_rules(clues)
+    corrected = corrections_by_ids(analysis.get(stages.EXPRESSIONS), analysis.settings.corrected_kinds)
+    tokens, judgements = index.tokens, {}
+    for row, (ids, pattern) in enumerate(zip(hits, tag_patterns(clues.classes).to_pylist(), strict=True)):
+        rule, count = rules[places[row]], len(hits[ids])
+        before, after = (tokens.spellings[tokens.spelled[clues.neighbour(side)[row]]] for side in (BEFORE, AFTER))
+        said = [rule.reason.format(before=before, after=after)]
+        if pattern:
+            tagged = (tokens.classes[hits[ids].positions] == clues.classes[row, : len(ids)]).all(axis=1).sum()
+            among = "its occurrences" if count <= SAMPLED else f"{SAMPLED} of its occurrences"
+            said += [
+                f"It is tagged {pattern} in {tagged:,} of {count:,} occurrences.",
+                f"By the words around {among}, the chance that it is a whole phrase is {clues.whole[row]:.0%}.",
+            ]
+        kind = corrected.get(ids, rule.kind)
+        if kind != rule.kind:
+            said.insert(0, f"You chose this kind. Phraseweave's is “{rule.kind}”.")
+        judgements[ids] = Judgement(kind, rule.kind, pattern, " ".join(said))
+    return [judgements.get(tuple(ids)) for ids in phrases]
