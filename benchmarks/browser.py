@@ -72,6 +72,7 @@ def _work_through(user: User) -> dict[str, float]:
     times["another length"] = _timed(
         user, *(page.locator(".st-key-widget-length button", has_text=each).click for each in "374")
     )
+    times["opening a cluster"] = _timed(user, page.locator(".card").first.click)
     times["first visit to Networks"] = _timed(user, link("Networks"))
     times["threshold"] = _timed(user, *step("Prediction threshold"))
     times["page switch"] = _timed(user, *map(link, ("Expressions", "Clusters", "Networks", "Corpus", "Expressions")))

@@ -94,13 +94,13 @@ def pam(data: Path, _: Path) -> None:
         "Our loss",
     )
     for scaling, k in itertools.product(("range", "standard"), (5, 12, 30, 60)):
-        scaled, results = scale(features, scaling), []
+        scaled, results = scale(features, features, scaling), []
         peer = seconds(
             lambda s=scaled, k=k, out=results: out.append(kmedoids.fasterpam(cdist(s, s), k, random_state=0).loss)
         )
         ours = seconds(
             lambda s=scaling, k=k, out=results: out.append(
-                form_clusters(prepare_points(features, scaling=s, seed=0), k, seed=0).distances.sum()
+                form_clusters(prepare_points(scale(features, features, s), seed=0), k, seed=0).distances.sum()
             ),
             3,
         )

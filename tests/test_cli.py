@@ -76,7 +76,7 @@ def test_a_second_run_neither_reads_nor_keeps_the_first(tmp_path):
         assert main(["analyze", str(tmp_path), "--out", str(tmp_path / "out"), "--clusters", k]) == 0
         sizes.append(len(csv_rows((tmp_path / "out/expressions.csv").read_bytes())))
     assert sizes[0] == sizes[1]
-    assert len(list(tmp_path.glob("out/clusters/length-2*"))) == 2
+    assert len(list(tmp_path.glob("out/clusters/length-2*"))) == 3  # with the fragments
 
 
 def test_explain_and_network_print_json(capsys):
@@ -165,7 +165,7 @@ def test_a_run_replaces_only_an_earlier_runs_files(tmp_path):
     notes.write_text("mine")
     assert analyze(tmp_path, "--clusters=2") == 0
     assert notes.read_text() == "mine"
-    assert len(list(tmp_path.glob("clusters/length-2*"))) == 3
+    assert len(list(tmp_path.glob("clusters/length-2*"))) == 4
     assert analyze(tmp_path, "--format=tbx", "--min-frequency=3") == 0
 
 
@@ -187,12 +187,12 @@ def test_edited_settings_replay_in_their_own_folder(tmp_path):
     (tmp_path / "settings.toml").write_text("clusters = 2  # fewer\n")
     assert analyze(tmp_path, "--settings", str(tmp_path / "settings.toml")) == 0
     assert (tmp_path / "settings.toml").read_text() == "clusters = 2  # fewer\n"
-    assert len(list(tmp_path.glob("clusters/length-2*"))) == 2
+    assert len(list(tmp_path.glob("clusters/length-2*"))) == 3
     assert "settings.toml" in listed_results(tmp_path)  # or it would be read as text
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), PermissionError(13, "It is open in Excel")])
-@pytest.mark.parametrize(("action", "step"), [("open", 30), ("rename", 1), ("rename", 9), ("rename", 24)])
+@pytest.mark.parametrize(("action", "step"), [("open", 20), ("rename", 1), ("rename", 9), ("rename", 24)])
 def test_an_interrupted_run_leaves_the_earlier_one_whole(action, step, error, tmp_path, monkeypatch):
     analyze(tmp_path)
     before, real, calls = contents(tmp_path), getattr(Path, action), []

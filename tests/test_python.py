@@ -18,7 +18,7 @@ from tests.test_cli import HARBOUR, ROOT, contents
 
 
 def read(path):
-    return pd.read_csv(path, encoding="utf-8-sig", keep_default_na=False)
+    return pd.read_csv(path, encoding="utf-8-sig", keep_default_na=False, na_values=[""])
 
 
 def test_the_documented_examples_run():

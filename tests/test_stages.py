@@ -46,14 +46,18 @@ CHANGES = {
     "where": "folder=a",
     "unit": "character",
     "case": "fold",
+    "min_length": 3,
     "max_length": 3,
     "measure": "dice",
     "rule": "relaxed",
     "ranking": None,  # the other one
     "function_words": ["harbour", "of"],
     "min_frequency": 1,
+    "min_documents": 2,
     "fold_nested": True,
     "glossary": ["harbour master"],
+    "corrected_kinds": ["harbour master=locution", "fish market=fragment"],
+    "cluster_by": "statistics",
     "clusters": 5,
     "scaling": "standard",
     "seed": 7,
@@ -65,16 +69,20 @@ def everything(analysis):
     """What each stage leads to, by the question asked."""
     files = exported(Results(Review(analysis)), "csv")
     del files["settings.toml"]
+    curve = [each.tolist() for each in analysis.get(stages.FREQUENCY_CURVE)]
+    # The rest needs clusters of three words, which these few texts give only if none is set aside.
+    analysis = analysis.change({"cluster_by": "statistics", "min_documents": 1})
     other = replace(analyse(HARBOUR), settings=analysis.settings, cache=analysis.cache).change({"where": []})
     comparison, view = compare(analysis, other), analysis.get(CLUSTER_VIEW, length=3, number=1)
     tagged = replace(other, source=analyse(TAGGED).source).change(
-        {"where": [], "tokenizer": "standard", "unit": "form", "tagger": False}
+        {"where": [], "tokenizer": "standard", "unit": "form", "tagger": False, "min_length": 2}
     )
     medoid = analysis.get(stages.SUMMARIES, length=3)[0].medoid
     return {
         "files": files,
-        "curve": [each.tolist() for each in analysis.get(stages.FREQUENCY_CURVE)],
+        "curve": curve,
         "silhouette": analysis.get(stages.SILHOUETTE, length=3),
+        "map": [each.members.tolist() for each in analysis.get(stages.ISLANDS, length=3)],
         "cluster": (view.arrows, view.slots, view.model().labels, view.model().table(1).tolist()),
         "phrase": phrase_view(analysis, medoid).arrows,
         "comparison": comparison.table(comparison.rows()).to_pylist(),
@@ -106,10 +114,13 @@ READERS = {
     "phrases._shortlist": "measure",
     "phrases._select": "rule measure",
     "terms._shortlist": "rule measure",
-    "filtering.filter_expressions": "min_frequency fold_nested glossary",
-    "filtering.frequency_curve": "fold_nested glossary",
-    "group.place_members": "scaling seed",
-    "group.form_group": "clusters seed",
+    "filtering.filter_expressions": "min_frequency min_documents min_length fold_nested glossary",
+    "filtering.frequency_curve": "min_documents min_length fold_nested glossary",
+    "corrections.correct_kinds": "corrected_kinds",
+    "group.place_members": "cluster_by scaling seed",
+    "group.form_group": "cluster_by clusters seed",
+    "group.move_corrected": "cluster_by scaling",
+    "islands.lay_out": "cluster_by scaling seed",
     "group.group_silhouette": "seed",
     "summaries.summarise_clusters": "threshold",
     "network_view._cluster_view": "threshold seed",

@@ -1,4 +1,4 @@
-"""What the rankings need to know of each word."""
+"""What the rankings and the kinds need to know of each word."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ _INDUCED_SHARE = 0.4
 
 @dataclass(frozen=True, kw_only=True)
 class Lexicon:
-    """Arrays are by id."""
+    """Arrays are by id, unless they say otherwise."""
 
     tokens: Tokens
     function_words: list[str]  # the user's, or else the language's
@@ -34,19 +34,35 @@ class Lexicon:
         """A number that words share if they differ only in a final s or x. The boundary's is 0."""
         return pc.utf8_rtrim(pa.array(self.tokens.caseless), "sx").dictionary_encode().indices.to_numpy()
 
+    @cached_property
+    def starts_capital(self) -> np.ndarray:
+        """By spelling, as are the next two."""
+        return _match(self.tokens.spellings, r"^\p{Lu}")
+
+    @cached_property
+    def starts_small(self) -> np.ndarray:
+        return _match(self.tokens.spellings, r"^\p{Ll}")
+
+    @cached_property
+    def has_small(self) -> np.ndarray:
+        return _match(self.tokens.spellings, r"\p{Ll}")
+
+
+def _match(words: list[str], pattern: str) -> np.ndarray:
+    return pc.match_substring_regex(pa.array(words), pattern).to_numpy(zero_copy_only=False)
+
 
 def build_lexicon(tokens: Tokens, *, function_words: Entries) -> Lexicon:
     listed = list(function_words or _language_function_words(tokens))
     is_function = tokens.among(listed)
     links = language(tokens.language).links
     pattern = r"\pN" if tokens.mode == "character" else r"\pN|\.|^[\p{Ll}\p{Lu}]$|(?i)^x{0,3}(ix|iv|v?i{0,3})$"
-    is_code = pc.match_substring_regex(pa.array(tokens.words), pattern).to_numpy(zero_copy_only=False)
     return Lexicon(
         tokens=tokens,
         function_words=listed,
         is_function=is_function,
         is_link=is_function & tokens.among(links) if links else is_function,
-        is_code=is_code & ~is_function & (tokens.counts > 0),
+        is_code=_match(tokens.words, pattern) & ~is_function & (tokens.counts > 0),
     )
 
 

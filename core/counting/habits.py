@@ -1,6 +1,7 @@
 """How something behaves across its occurrences: its neighbours, its dispersion and its usual spelling."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,9 @@ class Habits:
     usually_before: np.ndarray  # a position of that neighbour, or of a boundary if it has none
     usually_after: np.ndarray
     usually_tagged: np.ndarray  # where an occurrence with its commonest word classes starts
+
+    def take(self, rows: Any) -> "Habits":
+        return Habits(**{name: column[rows] for name, column in vars(self).items()})
 
 
 def observe(sets: OccurrenceSets, is_break: np.ndarray | None = None) -> Habits:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -44,6 +45,9 @@ class Clues:
     def tokens(self) -> Tokens:
         return self.sets.tokens
 
+    def take(self, rows: Any) -> "Clues":
+        return Clues(self.sets.take(rows), self.habits.take(rows), self.lexicon)
+
     @cached_property
     def classes(self) -> np.ndarray:
         """The commonest sequence of them, filled up with 0."""
@@ -80,19 +84,21 @@ class Clues:
         return self._mean((ids[starts - 1] == BOUNDARY) & (ids[starts + self.sets.length[rows]] == BOUNDARY))
 
     @cached_property
+    def before_link(self) -> np.ndarray:
+        """The share of a sample of the occurrences that a linking preposition follows."""
+        rows, starts = self._sample
+        return self._mean(self._letters_at(starts + self.sets.length[rows]) == ord("L"))
+
+    @cached_property
     def capitalised(self) -> np.ndarray:
         """Whether every content word usually is."""
-        is_small = self._spelled_like(r"^\p{Ll}") & ~self.lexicon.is_function[self.tokens.spelling_ids]
-        return self._spelled_like(r"^\p{Lu}")[self.spelled[:, 0]] & ~is_small[self.spelled].any(axis=1)
+        is_small = self.lexicon.starts_small & ~self.lexicon.is_function[self.tokens.spelling_ids]
+        return self.lexicon.starts_capital[self.spelled[:, 0]] & ~is_small[self.spelled].any(axis=1)
 
     @cached_property
     def in_capitals(self) -> np.ndarray:
         """Throughout, as a heading is."""
-        return ~self._spelled_like(r"\p{Ll}")[self.spelled].any(axis=1)
-
-    def _spelled_like(self, pattern: str) -> np.ndarray:
-        """By spelling."""
-        return pc.match_substring_regex(pa.array(self.tokens.spellings), pattern).to_numpy(zero_copy_only=False)
+        return ~self.lexicon.has_small[self.spelled].any(axis=1)
 
     @cached_property
     def passage(self) -> np.ndarray:

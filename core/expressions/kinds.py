@@ -7,9 +7,11 @@ import numpy as np
 
 from phraseweave.core.expressions.clues import AFTER, BEFORE, Clues
 from phraseweave.core.grammar.spans import NOMINAL, OTHER, VERBAL
+from phraseweave.core.runtime.threads import CORES, parallel_map, slices
 from phraseweave.core.settings import KINDS, Kind
 
 Condition = Callable[[Clues], np.ndarray]
+_AT_ONCE = 100_000  # expressions, to spare memory
 
 
 @dataclass(frozen=True)
@@ -21,17 +23,23 @@ class Rule:
 
 def deciding_rules(clues: Clues) -> tuple[Sequence[Rule], np.ndarray]:
     """The rules, and for each set the place of the one that decides."""
-    rules = _WITH_CLASSES if len(clues.tokens.classes) else _WITHOUT_CLASSES
-    places = np.full(len(clues.sets), len(rules) - 1, np.uint8)
-    for place in reversed(range(len(rules) - 1)):
-        places[rules[place].is_met(clues)] = place
+    first, *others = rules = _WITH_CLASSES if len(clues.tokens.classes) else _WITHOUT_CLASSES
+    places = np.zeros(len(clues.sets), np.uint8)
+    rows = np.flatnonzero(~first.is_met(clues))  # which is quick, and settles half of a large corpus
+    rest = clues.take(rows)
+    places[rows] = 1 + np.argmax([rule.is_met(rest) for rule in others], axis=0)
     return rules, places
 
 
 def find_kinds(clues: Clues) -> np.ndarray:
     """For each set, a place in KINDS."""
-    rules, places = deciding_rules(clues)
-    return np.array([KINDS.index(rule.kind) for rule in rules], np.uint8)[places]
+
+    def find(rows: slice) -> np.ndarray:
+        rules, places = deciding_rules(clues.take(rows))
+        return np.array([KINDS.index(rule.kind) for rule in rules], np.uint8)[places]
+
+    parts = slices(len(clues.sets), max(CORES, len(clues.sets) // _AT_ONCE))
+    return np.concatenate(parallel_map(find, parts, "Telling phrases from fragments"))
 
 
 # Shapes, in the letters of clues.py.
@@ -71,10 +79,19 @@ def _cuts_nouns(side: int) -> Condition:
     return is_met
 
 
-def _lacks_preposition(side: int) -> Condition:
-    """As "same time" does, and "lieu of gold", and "after the lapse"."""
-    shape = "N[IL].*N|[Da]?a.*" if side == BEFORE else "[IL]D?A?[NR]|[^IL].*IN|.+DA?N"
-    return lambda clues: clues.is_tied(side, "IL") & clues.shaped(shape) & ~clues.capitalised
+def _lacks_preposition(clues: Clues) -> np.ndarray:
+    """As "same time" does, and "lieu of gold"."""
+    return clues.is_tied(BEFORE, "IL") & clues.shaped("N[IL].*N|[Da]?a.*") & ~clues.capitalised
+
+
+def _lacks_complement(clues: Clues) -> np.ndarray:
+    """As "after the lapse" does. "Of" may take several forms, as in "au cours de", "du" and "des"."""
+    goes_on = clues.is_tied(AFTER, "IL") | ((clues.before_link >= 0.9) & (clues.sets.count >= 3))
+    return goes_on & clues.shaped("[IL]D?A?[NR]|[^IL].*IN|.+DA?N") & ~clues.capitalised
+
+
+def _cuts_name(clues: Clues) -> np.ndarray:
+    return clues.is_tied(AFTER, "C") & clues.shaped("[NP]+[IL]D?[NP]+") & clues.capitalised
 
 
 def _is_name(clues: Clues) -> np.ndarray:
@@ -84,7 +101,9 @@ def _is_name(clues: Clues) -> np.ndarray:
 
 
 def _is_noun_phrase(clues: Clues) -> np.ndarray:
-    with_verb = _whole("NT?V", NOMINAL)(clues) & ~clues.is_tied(AFTER, "ILTD")  # "lessons learned", "right to vote"
+    with_verb = _whole("NT?V", NOMINAL)(clues) & ~(
+        clues.is_tied(AFTER, "ILTD") & ~clues.is_free
+    )  # "lessons learned", "right to vote"
     return with_verb | _whole(f"{_NOUN_PHRASE}|MM", NOMINAL)(clues)
 
 
@@ -97,8 +116,10 @@ def _is_prepositional(clues: Clues) -> np.ndarray:
 
 
 def _has_particle(clues: Clues) -> np.ndarray:
-    recurs = clues.shaped("[VAR][IL]") & clues.is_free & (clues.kept_to >= 0.3) & (clues.whole >= 0.2)
-    return recurs | _whole("[VA][ILT]|[Vv][Rr]?[ILT]{1,2}|[Vv][Rr]")(clues)
+    """With an adverb between, as in "do away with", it must recur: most such adverbs are incidental."""
+    governs = clues.shaped("[VAR][IL]") & clues.is_free & (clues.kept_to >= 0.3) & (clues.whole >= 0.2)
+    with_adverb = _whole("[Vv][Rr][ILT]")(clues) & (clues.sets.count >= 4)
+    return governs | with_adverb | _whole("[VAv][ILT]|[Vv]I[ILT]|[Vv][Rr]")(clues)
 
 
 def _has_object(clues: Clues) -> np.ndarray:
@@ -123,7 +144,7 @@ def _deserves_doubt(clues: Clues) -> np.ndarray:
     recurs = is_spread | (clues.is_free & (is_pair | clues.shaped("[NPAV]+[IL]?D?[NPA]?[NP]")))
     is_bound = is_pair & (clues.apart <= 0.5) & ~clues.capitalised
     stands_alone = (clues.alone >= 0.5) & clues.shaped("[NPFA][NPFAV]")
-    return is_loose & (is_bound | stands_alone | (recurs & (clues.whole >= 0.3)))
+    return is_loose & (is_bound | stands_alone | (recurs & (clues.whole >= 0.25)))
 
 
 def _is_doubtful_noun(clues: Clues) -> np.ndarray:
@@ -142,7 +163,7 @@ def _is_set_phrase(clues: Clues) -> np.ndarray:
 def _in_passage(shortest: int) -> Rule:
     return Rule(
         "fragment",
-        lambda clues: (clues.sets.length >= shortest) & (clues.passage >= 5),
+        lambda clues: (clues.sets.length >= shortest) & (clues.passage >= 5) & (~clues.capitalised | clues.in_capitals),
         "It occurs only inside one repeated passage.",
     )
 
@@ -151,16 +172,17 @@ _ALWAYS_AFTER = "It nearly always comes after “{before}”, which belongs to i
 _ALWAYS_BEFORE = "It is nearly always followed by “{after}”, which belongs to it."
 _ONLY_FUNCTION = "It is made of grammatical words alone."
 _WITH_CLASSES = (
+    _in_passage(4),
     Rule("locution", _is_fixed, "Its words act as one conjunction, preposition or adverb, among varied neighbours."),
     Rule("binomial", _is_binomial, "It joins two words by a conjunction."),
     Rule("grammar", lambda clues: clues.shaped(f"{_FUNCTION}{{2}}|X+[Tr]?X*v?"), _ONLY_FUNCTION),
     Rule("grammar", _whole("X+[TRr]?X*[Vv]|T[XR]?[Vv]", VERBAL), "It is a form of a verb, with its auxiliaries."),
     Rule("fragment", _cuts_nouns(BEFORE), _ALWAYS_AFTER),
     Rule("fragment", _cuts_nouns(AFTER), _ALWAYS_BEFORE),
+    Rule("fragment", _cuts_name, _ALWAYS_BEFORE),
     Rule("name", _is_name, "It is a noun phrase that is written with capitals."),
-    Rule("fragment", _lacks_preposition(BEFORE), _ALWAYS_AFTER),
-    Rule("fragment", _lacks_preposition(AFTER), _ALWAYS_BEFORE),
-    _in_passage(4),
+    Rule("fragment", _lacks_preposition, _ALWAYS_AFTER),
+    Rule("fragment", _lacks_complement, "It nearly always goes on with a preposition, most often “{after}”."),
     Rule("binomial", _whole("A?NCA?N|NA?CNA?|DNCDN"), "It joins two noun phrases by a conjunction."),
     Rule("locution", _whole("FF+"), "It is a phrase from another language."),
     Rule("locution", _is_prepositional, "It is a short phrase built on a preposition or an adverb."),
@@ -181,10 +203,10 @@ _WITH_CLASSES = (
     Rule("fragment", lambda clues: clues.shaped(".*"), "Its word classes make no complete phrase of any kind."),
 )
 _WITHOUT_CLASSES = (
+    _in_passage(3),
     Rule("grammar", lambda clues: clues.shaped("w{2,3}"), _ONLY_FUNCTION),
     Rule("fragment", lambda clues: clues.is_tied(BEFORE, "W"), _ALWAYS_AFTER),
     Rule("fragment", lambda clues: clues.is_tied(AFTER, "W"), _ALWAYS_BEFORE),
-    _in_passage(3),
     Rule(
         "locution",
         lambda clues: clues.shaped("w+Ww?") & clues.is_free & (clues.kept_to >= 0.4),

@@ -15,8 +15,7 @@ import pyarrow.compute as pc
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.grammar.network import WEIGHTS, languages
 from phraseweave.core.grammar.tagsets import UPOS
-from phraseweave.core.runtime.kernels import unordered_kernel
-from phraseweave.core.runtime.threads import parallel_map, slices
+from phraseweave.core.runtime.kernels import kernel, unordered_kernel
 
 CUT, NOMINAL, VERBAL, OTHER = range(4)  # the readings: not whole, or else whole and by the class of its head
 ANY_LANGUAGE = "any"  # for tags that come with a corpus, or from spaCy
@@ -38,14 +37,14 @@ class SpanNetwork:
 def read_spans(tokens: Tokens, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """For each span, the probability of each reading. The tokens have classes."""
     network = _load(tokens.language if tokens.language in languages() else ANY_LANGUAGE)
-    cues = len(UPOS) + cues_of(pa.array(tokens.spellings), network.cues.tolist())
+    cues = np.zeros(len(tokens.spellings), np.int32)  # only for the words that are read
+    is_read = np.zeros(len(cues), bool)
+    _mark_read(tokens.spelled, starts, lengths, is_read)
+    words = pa.array([tokens.spellings[each] for each in np.flatnonzero(is_read).tolist()], pa.string())
+    cues[is_read] = len(UPOS) + cues_of(words, network.cues.tolist())
     chances = np.empty((len(starts), len(network.output)), np.float32)
     weights = (network.rows, network.by_length, network.output, network.output_bias)
-    parallel_map(
-        lambda part: _read(tokens.classes, tokens.spelled, cues, starts[part], lengths[part], *weights, chances[part]),
-        slices(len(starts)),
-        "Telling phrases from fragments",
-    )
+    _read(tokens.classes, tokens.spelled, cues, starts, lengths, *weights, chances)
     return chances
 
 
@@ -68,6 +67,14 @@ def _load(language: str) -> SpanNetwork:
         return SpanNetwork(
             **{name: each if name == "cues" else each.astype(np.float32) for name, each in arrays.items()}
         )
+
+
+@kernel
+def _mark_read(spelled: np.ndarray, starts: np.ndarray, lengths: np.ndarray, is_read: np.ndarray) -> None:
+    """Set `is_read` for each spelling that stands in a span, or within the slots' reach of one."""
+    for span in range(len(starts)):
+        for at in range(max(starts[span] + FROM_FIRST[0], 0), starts[span] + lengths[span] + FROM_LAST[-1]):
+            is_read[spelled[at]] = True
 
 
 @unordered_kernel

@@ -31,7 +31,7 @@ def try_numbers(analysis: Analysis, length: int) -> list[Trial]:
 def suggest(trials: list[Trial]) -> Trial:
     """The fewest clusters beyond which more bring their members little nearer, however many are added.
 
-    The best silhouette is no guide: on statistics alone it is nearly always that of two clusters, one of them holding everything.
+    The best silhouette is no guide: on statistics alone, that is nearly always at two clusters.
     """
 
     def is_enough(trial: Trial) -> bool:

@@ -36,7 +36,7 @@ class Evidence:
             self,
             candidates=self.candidates.take(rows),
             local_maximum=self.local_maximum[rows],
-            habits=Habits(**{name: column[rows] for name, column in vars(self.habits).items()}),
+            habits=self.habits.take(rows),
         )
 
     @cached_property

@@ -94,7 +94,7 @@ def _ending(evidence: Evidence) -> np.ndarray:
 
 
 def _capitals(evidence: Evidence) -> np.ndarray:
-    capital = np.array([each[:1].isupper() for each in evidence.tokens.spellings], bool)
+    capital = evidence.lexicon.starts_capital
     return capital[evidence.spelled[:, 0]] & capital[evidence.last(evidence.spelled)]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
+from phraseweave.core.clusters.group import Group
 from phraseweave.core.workspace.records import ClusterName
 
 _SAMPLE = 200
@@ -31,9 +32,19 @@ def place_names(analysis: Analysis, names: Sequence[ClusterName]) -> dict[tuple[
         votes = np.bincount(group.clusters.labels[np.isin(group.rows, rows)])
         cluster, share = int(votes.argmax()), votes.max() / len(each.members)
         size = (group.clusters.labels == cluster).sum()
-        # Where the size was not saved, only the same sample shows that the cluster is the one that was named.
-        is_same = not each.size and new_name(analysis, "", group.length, cluster).members == each.members
+        is_same = not each.size and share == 1 and _is_fair_sample(group, cluster, np.isin(group.rows, rows))
         described = 1.0 if is_same else min(1.0, share * (each.size or len(each.members)) / size)
         if 2 * votes.max() > votes.sum() and described >= 0.5:
             claims.append((share * described, age, (group.length, cluster), each.name))
     return {cluster: name for _, _, cluster, name in sorted(claims)}
+
+
+def _is_fair_sample(group: Group, cluster: int, sample: np.ndarray) -> bool:
+    """Where a name has no size, this tells its own cluster from a larger one that has swallowed it: the sample lies
+    on each side of every feature's median as the cluster does."""
+    features, inside = group.features.matrix(), group.clusters.labels == cluster
+    is_above = features > np.median(features[inside], axis=0)
+    is_below = features < np.median(features[inside], axis=0)
+    return all(
+        np.abs(side[sample].mean(axis=0) - side[inside].mean(axis=0)).max() < 0.15 for side in (is_above, is_below)
+    )

@@ -12,6 +12,6 @@ export default function ({ data, parentElement, setStateValue }) {
     const examples = add(card, "span", { className: "examples" });
     for (const each of body) add(examples, "bdi", { textContent: each });
     const small = add(card, "small", { textContent: foot });
-    if (badge) add(small, "b", { textContent: badge });
+    if (badge) add(small, "strong", { textContent: badge });
   }
 }

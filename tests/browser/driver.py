@@ -148,6 +148,14 @@ class User:
         graph.locator("canvas").click(position=place)
         self.settle()
 
+    def cards(self):
+        """Their titles."""
+        return self.page.locator(".card > strong").all_inner_texts()
+
+    def open_cluster(self, length, number):
+        self.page.locator(".card", has_text=f"{length} words, no. {number} ·").click()
+        self.settle()
+
     def history(self):
         return self.page.locator(".st-key-history .line").all_inner_texts()
 

@@ -23,6 +23,7 @@ def test_from_an_upload_to_a_network_and_the_same_files_as_the_command_line(serv
     user = visit(server.url + "corpus")
     user.upload(HARBOUR)
     user.go("Expressions")
+    user.choose("Kind", "Every kind")
     assert listed(user) == list(found(harbour()))
     user.click("Relaxed")
     assert listed(user) == list(found(harbour(rule="relaxed")))
@@ -31,9 +32,8 @@ def test_from_an_upload_to_a_network_and_the_same_files_as_the_command_line(serv
 
     user.go("Clusters")
     user.slide("Number of clusters", -9)
-    assert len(user.cells("cluster-list")) == 3
-    user.rows("cluster-list").nth(1).click()
-    user.settle()
+    user.open_cluster(2, 2)
+    user.click("Download")
     main(["analyze", str(HARBOUR), "--rule", "relaxed", "--clusters", "3", "--out", str(tmp_path)])
     cluster = user.download("This cluster (CSV)")
     assert cluster == (tmp_path / "clusters/length-2_cluster-02.csv").read_bytes()
@@ -41,10 +41,11 @@ def test_from_an_upload_to_a_network_and_the_same_files_as_the_command_line(serv
     archive = zipfile.ZipFile(io.BytesIO(user.download("All clusters (zip)")))
     written = {each.relative_to(tmp_path).as_posix(): each.read_bytes() for each in tmp_path.rglob("[!.]*.*")}
     assert {name: archive.read(name) for name in archive.namelist()} == written
+    user.page.keyboard.press("Escape")
     user.click("How many clusters?")
     assert "Suggested:" in user.text()
 
-    user.click("See its network")
+    user.click("Network")
     user.click_graph("node", 1)
     assert "Probability of word 2" in user.text()
     assert [row[0] for row in user.cells("node-members")] == [row["expression"] for row in csv_rows(cluster)]
@@ -76,6 +77,7 @@ def test_work_outlasts_reloads_and_restarts_and_stays_private(start_server, visi
     user = visit(server.url + "corpus")
     user.upload(file("private.txt", HARBOUR.read_text(encoding="utf-8")))
     user.go("Expressions")
+    user.choose("Kind", "Every kind")
     tab = visit(server.url, beside=user)
     for each, number in ((user, 0), (tab, 1), (user, 2), (user, 3)):  # as fast as clicks come
         each.rows("expressions").nth(number).get_by_label("Accept").click()
@@ -86,9 +88,11 @@ def test_work_outlasts_reloads_and_restarts_and_stays_private(start_server, visi
     assert len(listed(user)) == 20
     user.slide("Minimum frequency", 1)
     user.go("Clusters")
+    user.open_cluster(2, 1)
+    user.click("Rename")
     user.type("Your name for it", "Places")
     user.page.reload()
-    user.page.get_by_text("Cluster 1. Places").wait_for()
+    user.page.get_by_text("1. Places").wait_for()
 
     for each in (user, tab):
         each.page.goto("about:blank")
@@ -96,6 +100,7 @@ def test_work_outlasts_reloads_and_restarts_and_stays_private(start_server, visi
     server.start()
     user.open(server.url)
     accepted = list(found(harbour()))[:4]
+    user.choose("Kind", "Every kind")
     assert set(listed(user)) == {*found(harbour(min_frequency=3)), *accepted}
     user.go("Review")
     user.click("My decisions")
@@ -123,6 +128,7 @@ def test_markup_in_text_and_names_stays_literal(server, visit):
     user.click("Already tokenised")
     assert user.cells("files")[0][0] == name
     user.go("Expressions")
+    user.choose("Kind", "Every kind")
     assert sorted(listed(user)) == sorted(phrases)
     user.click_row("expressions", phrases[0])
     user.click("Why?")

@@ -49,7 +49,7 @@ def test_a_phraseologist_compares_two_periods(server, visit, tmp_path):
     user.click("Typical of B")
     assert "health care" in [row[0] for row in user.cells("comparison")]
     user.click("By cluster")
-    assert len(user.cells("shares")) == 10
+    assert len(user.cells("shares")) == 11  # with the fragments
 
     user.go("Networks")
     user.click("4")
@@ -63,6 +63,8 @@ def test_a_phraseologist_compares_two_periods(server, visit, tmp_path):
     assert "phraseweave analyze sample:state-of-the-union --settings" in user.text()
     main(["analyze", "sample:state-of-the-union", f"--settings={tmp_path}/settings.toml", f"--out={tmp_path}/out"])
     user.go("Clusters")
+    user.open_cluster(4, 1)
+    user.click("Download")
     assert csv_rows(user.download("This cluster (CSV)"))[0] in csv_rows(
         next(tmp_path.glob("out/clusters/length-4_cluster-01.csv")).read_bytes()
     )
@@ -83,8 +85,10 @@ def test_a_teacher_shows_a_class_the_paper(start_server, visit, tmp_path):
     student.click("Why?")
     assert "glue = f² / P" in student.text()
     student.go("Clusters")
-    patterns = {row[1].partition(":")[0] for row in student.cells("cluster-list")}
-    assert (len(student.cells("cluster-list")), len(patterns)) == (30, 4)
+    student.click("2")
+    assert len(set(student.cards())) == 30
+    for pattern in ("predict each other", "predicts the second", "predicts the first", "loosely bound"):
+        assert any(pattern in each for each in student.cards())
     for page in ("Expressions", "Networks", "Projects"):
         student.go(page)
         assert student.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

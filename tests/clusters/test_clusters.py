@@ -38,18 +38,22 @@ def test_features_follow_their_definitions(segments):
             assert [column[row] for column in group.features.columns().values()] == pytest.approx(expected)
 
 
+def scaled(features, scaling):
+    return scale(features, features, scaling)
+
+
 def test_scalings():
     features = np.array([[0.0, 0.1], [1, 0.1], [5, 0.1]])
-    assert scale(features, "range").tolist() == [[0, 0], [0.2, 0], [1, 0]]
-    assert scale(features, "standard").tolist() == [[0, 0], [0.5, 0], [2.5, 0]]
+    assert scaled(features, "range").tolist() == [[0, 0], [0.2, 0], [1, 0]]
+    assert scaled(features, "standard").tolist() == [[0, 0], [0.5, 0], [2.5, 0]]
 
 
 @pytest.mark.parametrize("k", [1, 2, 5])
 @pytest.mark.parametrize("seed", range(3))
 def test_no_swap_improves_the_medoids(k, seed):
     features = np.random.default_rng(seed).integers(0, 6, (60, 3)).astype(float)  # with repeats, so weights matter
-    clusters = form_clusters(prepare_points(features, scaling="range", seed=0), k, seed=0)
-    matrix = cdist(*[scale(features, "range")] * 2)
+    clusters = form_clusters(prepare_points(scaled(features, "range"), seed=0), k, seed=0)
+    matrix = cdist(*[scaled(features, "range")] * 2)
     assert clusters.distances == pytest.approx(matrix[clusters.medoids].min(axis=0))
     assert clusters.labels[clusters.medoids].tolist() == list(range(1, k + 1))
     assert (np.diff(np.bincount(clusters.labels)[1:]) <= 0).all()
@@ -61,9 +65,9 @@ def test_no_swap_improves_the_medoids(k, seed):
 def test_the_sample_finds_a_lone_outlier_and_nearly_the_same_loss(monkeypatch):
     features = np.random.default_rng(0).beta(0.5, 2, (3000, 4))
     features[7] = 300
-    sampled = form_clusters(prepare_points(features, scaling="standard", seed=0), 10, seed=0)
+    sampled = form_clusters(prepare_points(scaled(features, "standard"), seed=0), 10, seed=0)
     monkeypatch.setattr(points_module, "ALL_UP_TO", 3000)
-    full = form_clusters(prepare_points(features, scaling="standard", seed=0), 10, seed=0)
+    full = form_clusters(prepare_points(scaled(features, "standard"), seed=0), 10, seed=0)
     assert (sampled.labels == sampled.labels[7]).sum() == 1
     assert sampled.distances.sum() <= 1.01 * full.distances.sum()
 
@@ -71,22 +75,27 @@ def test_the_sample_finds_a_lone_outlier_and_nearly_the_same_loss(monkeypatch):
 def test_silhouette_agrees_with_scikit_learn():
     features = np.random.default_rng(0).random((80, 3))
     features[0] = 9
-    points = prepare_points(features, scaling="range", seed=0)
+    points = prepare_points(scaled(features, "range"), seed=0)
     clusters = form_clusters(points, 4, seed=0)
     assert silhouette(points, clusters, seed=0) == pytest.approx(
-        silhouette_score(scale(features, "range"), clusters.labels)
+        silhouette_score(scaled(features, "range"), clusters.labels)
     )
     assert [silhouette(points, form_clusters(points, k, seed=0), seed=0) for k in (1, 80)] == [None, None]
 
 
 def test_two_distinct_points_give_two_clusters_and_the_reason():
-    group = analyse("".join(f"x{n} y{n}. " * (2 + n % 2) for n in range(10)), clusters=4).get(stages.GROUP, length=2)
+    group = analyse("".join(f"x{n} y{n}. " * (2 + n % 2) for n in range(10)), clusters=4, cluster_by="statistics").get(
+        stages.GROUP, length=2
+    )
     assert np.bincount(group.clusters.labels).tolist() == [0, 5, 5]
     assert "2 of the 4 clusters" in fewer_clusters(group, 4)
 
 
 def test_neither_threshold_nor_ranking_moves_a_cluster():
-    one, other = harbour(clusters=4), harbour(clusters=4, threshold=0.9, function_words=["harbour", "tide"])
+    one, other = (
+        harbour(clusters=4, cluster_by="statistics"),
+        harbour(clusters=4, cluster_by="statistics", threshold=0.9, function_words=["harbour", "tide"]),
+    )
     assert one.get(stages.GROUP, length=2).rows.tolist() != other.get(stages.GROUP, length=2).rows.tolist()
     assert (
         one.get(stages.GROUP, length=2).clusters.labels.tolist()

@@ -39,9 +39,9 @@ def test_cluster_files_partition_the_expressions():
         rows = csv_rows(files[f"clusters/length-{cluster['length']}_cluster-0{cluster['cluster']}.csv"])
         own = [row for row in everything if (row["length"], row["cluster"]) == (cluster["length"], cluster["cluster"])]
         assert [{name: row[name] for name in own[0]} for row in rows] == own
-        assert [(row["expression"], row["pattern"]) for row in rows if row["is_medoid"] == "true"] == [
-            (cluster["medoid"], cluster["pattern"])
-        ]
+        assert [(row["expression"], row["pattern"]) for row in rows if row["is_medoid"] == "true"] == (
+            [] if cluster["cluster"] == "0" else [(cluster["medoid"], cluster["pattern"])]
+        )
         assert len(rows) == int(cluster["size"])
 
 
@@ -50,7 +50,7 @@ def test_xlsx_holds_strings_and_a_sheet_a_cluster():
         from_segments(AWKWARD), [Decision("null NaN", "accepted", "=1+1"), Decision("TRUE 007", "", "<r>&</r>")]
     )
     book = openpyxl.load_workbook(io.BytesIO(exported(Results(review), "xlsx")["expressions.xlsx"]))
-    assert book.sheetnames == ["Expressions", "Clusters", "About", "2 words, cluster 1"]
+    assert book.sheetnames == ["Expressions", "Clusters", "About", "2 words, cluster 1", "2 words, cluster 0"]
     strings = {cell.value for row in book["Expressions"].iter_rows() for cell in row if cell.data_type == "s"}
     assert {"=1+1", "<r>&</r>", "=1+1 x", "null NaN", "TRUE 007"} <= strings
 

@@ -113,7 +113,7 @@ def test_every_cluster_has_a_valid_model_and_a_bigrams_has_its_pattern():
             view = analysis.get(CLUSTER_VIEW, length=length, number=summary.number)
             assert view.model().pgmpy.check_model()
             assert view.model("backward").pgmpy.check_model()
-            assert length > 2 or view.pattern == summary.links[0]
+            assert length > 2 or not summary.number or view.pattern == summary.links[0]
 
 
 @pytest.mark.parametrize(
@@ -174,8 +174,8 @@ def tag_structure():
         for n in range(60)
         for a in random.choice(["M", "N"], 3)
     ]
-    analysis = analyse("\n".join(lines), clusters=1)
-    return analysis.get(TAG_NETWORK, length=3, number=1).parents, harbour(clusters=1).get(
+    analysis = analyse("\n".join(lines), clusters=1, cluster_by="statistics")
+    return analysis.get(TAG_NETWORK, length=3, number=1).parents, harbour(clusters=1, cluster_by="statistics").get(
         CLUSTER_VIEW, length=3, number=1
     ).arrows
 

@@ -25,7 +25,7 @@ def test_both_sides_are_recounted_and_the_statistics_agree_with_scipy():
         rates = np.where(counts, counts / sizes, 0.5 / sizes.max())
         assert row["log_ratio"] == pytest.approx(np.log2(rates[0] / rates[1]))
     shares = np.array([each[1:] for each in cluster_shares(a, b, 2)])
-    assert shares.shape == (3, 2)
+    assert shares.shape == (4, 2)  # with the fragments
     assert shares.sum(axis=0) == pytest.approx([1, 1])
 
 

@@ -248,3 +248,17 @@ def test_what_is_accepted_under_lemmas_is_found_under_forms(workspace):
     editor = Editor(workspace, workspace.upload("Mine", {"a.conllu": text}, Settings().change({"unit": "lemma"})))
     editor.decide(["milhão de conto"], verdict="accepted")
     assert editor.decisions() == [Decision("milhões de contos", "accepted")]
+
+
+def test_a_corrected_kind_is_saved_undone_and_kept_from_another_tab(editor):
+    editor.correct_kind("sea gate", "name")
+    editor.correct_kind("low tide", "locution")  # from a tab that has not seen the first
+    editor.correct_kind("sea gate", "formula")
+    editor.change({"corrected_kinds": []})  # as a settings file would
+    assert editor.now().project.settings.corrected_kinds == ("low tide=locution", "sea gate=formula")
+    assert listed(editor.now().review(), kind="formula") == ["sea gate"]
+    editor.now().correct_kind("sea gate", "noun phrase")  # which was ours
+    assert editor.now().project.settings.corrected_kinds == ("low tide=locution",)
+    assert editor.next_steps()[0].description == "set the kind of “sea gate” to noun phrase"
+    editor.undo(editor.next_steps()[0])
+    assert listed(editor.now().review(), kind="formula") == ["sea gate"]

@@ -74,8 +74,12 @@ def test_what_each_format_saved_still_opens(format, tmp_path):
     for _ in range(2):
         workspace = opened(tmp_path)
         assert_whole(workspace, workspace.projects()[0])
-    editor = Editor(workspace, workspace.projects()[0])
-    assert editor.previous_settings() == Settings().change({"clusters": 3})
+    editor, cluster_by = Editor(workspace, workspace.projects()[0]), "statistics" if format == 1 else "grammar"
+    assert editor.previous_settings() == Settings().change({"clusters": 3, "cluster_by": cluster_by})
+    assert (
+        workspace.import_project((SAVED / f"format-{format}.phraseweave").read_bytes(), "b").settings.cluster_by
+        == cluster_by
+    )
     assert_whole(workspace, workspace.import_project((SAVED / f"format-{format}.phraseweave").read_bytes(), "a"))
 
 
