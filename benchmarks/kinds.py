@@ -101,7 +101,7 @@ def members(data: Path) -> None:
     """Random members of every cluster of 2 to 5 words. The reader is to get only the last column, shuffled."""
     heading("Corpus", "Words", "Cluster", "Expression")
     for name, most in {"state-of-the-union": 20, "eu_pt": 5, "eu_fr": 5}.items():
-        analysis, random = _analysis(data, name), np.random.default_rng(1)
+        analysis, random = _analysis(data, name), np.random.default_rng(2)
         for length in range(2, 6):
             group = analysis.get(stages.GROUP, length=length)
             for number in group.numbers():

@@ -16,8 +16,10 @@ from phraseweave.pages._ui.cluster_overview import in_address, look_at, show_fou
 from phraseweave.pages._ui.visit import current_visit
 
 visit = current_visit()
+if in_address("cluster") is None:
+    text.title("Clusters", DEFINITIONS["cluster"])
 lengths = controls.lengths(visit)
-analysis, length = visit.analysis, in_address("length") if in_address("length") in lengths else 0
+analysis, length = visit.analysis, next((each for each in lengths if each == in_address("length")), 0)
 with st.sidebar:
     controls.controlled(
         controls.buttons,
@@ -42,8 +44,10 @@ if opened:
     with right:
         figures = st.container()
     show_member(visit, opened)
+elif in_address("cluster") is not None:  # these settings form no such cluster
+    look_at(length)
+    st.rerun()
 else:
-    text.title("Clusters", DEFINITIONS["cluster"])
     search = st.text_input(
         "Search",
         key=visit.key("cluster-search"),

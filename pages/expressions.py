@@ -85,6 +85,8 @@ if ranker_of(visit.project.settings).only_local_maxima:
 with above:
     if not len(expressions) and not len(rows):
         text.notice(NO_EXPRESSIONS)
+    elif not len(rows) and folded:
+        text.notice("All that matches is a fragment. Unfold those below.")
     elif not len(rows):
         text.notice("Nothing in the list matches. Try fewer letters, any length or the whole list.")
     else:

@@ -198,8 +198,8 @@ def test_an_interrupted_run_leaves_the_earlier_one_whole(action, step, error, tm
     before, real, calls = contents(tmp_path), getattr(Path, action), []
 
     def interrupted(*arguments, **options):
-        calls.append(1)
-        if len(calls) == step:
+        calls.extend(filter(lambda path: tmp_path in path.parents, arguments[:1]))
+        if len(calls) == step and tmp_path in arguments[0].parents:
             raise error
         return real(*arguments, **options)
 

@@ -47,6 +47,7 @@ _NOUNS = "[DOa]?[Dan]?(?:[AaNPFMKV]|[Rr][AV])*[NPF][NPFAMK]*"  # with no preposi
 _NOUN_PHRASE = f"(?:[AN]C)?{_NOUNS}(?:[ILCD]{_NOUNS}|[ILC][MK]|CA|[Rr]A)*"
 _FUNCTION = "[ILXCSDOTnpavrf]"
 _CONTENT = "[NPFAVR]"
+_LARGE = 1_000_000  # words
 _VERB_LAST, _CAPITAL_NOUNS = ("de", "nl"), ("de",)
 
 
@@ -61,12 +62,25 @@ def _whole(shape: str, reading: int | None = None) -> Condition:
 
 
 def _is_fixed(clues: Clues) -> np.ndarray:
-    return _whole("[ILSRrav][ILSRraDOT]*[ILSrRa]", OTHER)(clues) & clues.shaped(f"{_FUNCTION}+|.+[ILS]") & clues.is_free
+    """As "as well as" is, and "pelo menos"."""
+    acts_as_one = _whole("[ILSRrav][ILSRraDOT]*[ILSrRa]", OTHER)(clues) & clues.shaped(f"{_FUNCTION}+|.+[ILS]")
+    return (acts_as_one & clues.is_free) | (_whole("I[nar]")(clues) & (clues.sets.count >= 3))
+
+
+def _is_borrowed(clues: Clues) -> np.ndarray:
+    """As "bona fide" is. In a short text, any two words may happen never to part."""
+    never_part = (clues.apart <= 0.05) & (clues.sets.count >= 10) & (clues.tokens.size >= _LARGE)
+    return _whole("FF+")(clues) | (never_part & clues.shaped(f"{_CONTENT}{{2}}") & ~clues.capitalised)
+
+
+def _is_cut(clues: Clues) -> np.ndarray:
+    return clues.is_tied(BEFORE, "NPAF") | clues.is_tied(AFTER, "NPF")
 
 
 def _is_binomial(clues: Clues) -> np.ndarray:
     alike = clues.shaped("[NP]C[NP]|ACA|VCV|[Rr]C[Rr]|ICI") & (clues.whole >= 0.5)
-    return alike | (clues.shaped("[NPAaVRrIO]C[NPAaVRrIO]") & clues.is_free & (clues.whole >= 0.3))
+    is_set = (clues.kept_to >= 0.5) & (clues.habits.documents >= 2) & ~_is_cut(clues) & (clues.whole >= 0.3)
+    return alike | (clues.shaped("[NPAaVRrIO]C[NPAaVRrIO]") & (is_set | (clues.is_free & (clues.whole >= 0.25))))
 
 
 def _cuts_nouns(side: int) -> Condition:
@@ -81,13 +95,15 @@ def _cuts_nouns(side: int) -> Condition:
 
 def _lacks_preposition(clues: Clues) -> np.ndarray:
     """As "same time" does, and "lieu of gold"."""
-    return clues.is_tied(BEFORE, "IL") & clues.shaped("N[IL].*N|[Da]?a.*") & ~clues.capitalised
+    is_chance = (clues.sets.length <= 3) & (clues.sets.count == 2)
+    return clues.is_tied(BEFORE, "IL") & clues.shaped("N[IL].*N|[Da]?a.*") & ~clues.capitalised & ~is_chance
 
 
 def _lacks_complement(clues: Clues) -> np.ndarray:
     """As "after the lapse" does. "Of" may take several forms, as in "au cours de", "du" and "des"."""
+    is_term = clues.shaped("NIN") & clues.is_free  # "entry into force"
     goes_on = clues.is_tied(AFTER, "IL") | ((clues.before_link >= 0.9) & (clues.sets.count >= 3))
-    return goes_on & clues.shaped("[IL]D?A?[NR]|[^IL].*IN|.+DA?N") & ~clues.capitalised
+    return goes_on & clues.shaped("[IL]D?A?[NR]|[^IL].*IN|.+DA?N") & ~clues.capitalised & ~is_term
 
 
 def _cuts_name(clues: Clues) -> np.ndarray:
@@ -127,6 +143,11 @@ def _has_object(clues: Clues) -> np.ndarray:
     return _whole(f"[Vv][IL]?{_NOUNS}(?:L{_NOUNS})?|[Vv]D?A?N[IL]|VA{verb_last}", VERBAL)(clues)
 
 
+def _is_adjectival(clues: Clues) -> np.ndarray:
+    """As "free of charge" is, and "as soon as possible"."""
+    return _whole("A[IL]N|I?[Rr]{0,2}[SI]A")(clues) & (clues.whole >= 0.8) & ~clues.is_tied(BEFORE, "IrS")
+
+
 def _is_formula(clues: Clues) -> np.ndarray:
     is_clause = (
         _whole("[DOJNPAV].*[NPOARrV]", VERBAL)(clues) & clues.shaped("[^V].*[XVv].*|.*O.*") & ~clues.shaped(".*X.?V")
@@ -137,14 +158,13 @@ def _is_formula(clues: Clues) -> np.ndarray:
 
 def _deserves_doubt(clues: Clues) -> np.ndarray:
     """Content words that are whole now and then, in several documents, or that seldom occur apart."""
-    is_loose = ~clues.is_tied(BEFORE, "NPAF") & ~clues.is_tied(AFTER, "NPF")
     is_pair = clues.shaped(f"{_CONTENT}[NPFAR]")
     is_spread = (clues.habits.documents >= 2) & clues.shaped(f"{_CONTENT}[NPFAR]|[NP]L[NP]")
     is_spread |= clues.shaped("[AN]N") & ~clues.capitalised
-    recurs = is_spread | (clues.is_free & (is_pair | clues.shaped("[NPAV]+[IL]?D?[NPA]?[NP]")))
+    recurs = is_spread | (clues.is_free & (is_pair | clues.shaped("[NPAV]+[IL]?D?[NPA]?[NP]|NTV")))
     is_bound = is_pair & (clues.apart <= 0.5) & ~clues.capitalised
     stands_alone = (clues.alone >= 0.5) & clues.shaped("[NPFA][NPFAV]")
-    return is_loose & (is_bound | stands_alone | (recurs & (clues.whole >= 0.25)))
+    return ~_is_cut(clues) & (is_bound | stands_alone | (recurs & (clues.whole >= 0.25)))
 
 
 def _is_doubtful_noun(clues: Clues) -> np.ndarray:
@@ -153,7 +173,7 @@ def _is_doubtful_noun(clues: Clues) -> np.ndarray:
 
 def _is_set_phrase(clues: Clues) -> np.ndarray:
     recurs = clues.is_free & (clues.sets.count >= 8) & (clues.whole >= 0.3)
-    shaped = clues.shaped("I.*[NI]|N[IL]N|[RrC][^XVv]*[Rr]|SV|A[IL]N") & (clues.sets.length <= 4)
+    shaped = clues.shaped("I.*[NI]|N[IL]N|[RrC][^XVv]*[Rr]|SV|A[IL]N|[RrI][Rr][SI]") & (clues.sets.length <= 4)
     stands_alone = (clues.alone >= 0.75) & (clues.habits.documents >= 2) & clues.shaped("[ITD].{0,2}[VAI]|OXTV")
     return (
         (recurs & shaped) | (stands_alone & (clues.whole >= 0.85)) | (_deserves_doubt(clues) & (clues.reading == OTHER))
@@ -173,7 +193,7 @@ _ALWAYS_BEFORE = "It is nearly always followed by “{after}”, which belongs t
 _ONLY_FUNCTION = "It is made of grammatical words alone."
 _WITH_CLASSES = (
     _in_passage(4),
-    Rule("locution", _is_fixed, "Its words act as one conjunction, preposition or adverb, among varied neighbours."),
+    Rule("locution", _is_fixed, "Its words act as one conjunction, preposition or adverb."),
     Rule("binomial", _is_binomial, "It joins two words by a conjunction."),
     Rule("grammar", lambda clues: clues.shaped(f"{_FUNCTION}{{2}}|X+[Tr]?X*v?"), _ONLY_FUNCTION),
     Rule("grammar", _whole("X+[TRr]?X*[Vv]|T[XR]?[Vv]", VERBAL), "It is a form of a verb, with its auxiliaries."),
@@ -184,7 +204,7 @@ _WITH_CLASSES = (
     Rule("fragment", _lacks_preposition, _ALWAYS_AFTER),
     Rule("fragment", _lacks_complement, "It nearly always goes on with a preposition, most often “{after}”."),
     Rule("binomial", _whole("A?NCA?N|NA?CNA?|DNCDN"), "It joins two noun phrases by a conjunction."),
-    Rule("locution", _whole("FF+"), "It is a phrase from another language."),
+    Rule("locution", _is_borrowed, "Its words are foreign, or occur nowhere else, as those of a borrowed phrase do."),
     Rule("locution", _is_prepositional, "It is a short phrase built on a preposition or an adverb."),
     Rule("noun phrase", _is_noun_phrase, "It is a noun with its modifiers."),
     Rule(
@@ -195,6 +215,7 @@ _WITH_CLASSES = (
     Rule("verb + noun", _has_object, "It is a verb with its complement."),
     Rule("formula", _is_formula, "It is a clause that stands as it is in several documents."),
     Rule("locution", _whole("R[AVRr]|r[AR]"), "It is an adverb with the word that it modifies."),
+    Rule("locution", _is_adjectival, "It is a short phrase built on an adjective."),
     Rule("noun phrase", _is_doubtful_noun, "Its words hold together well enough to have the benefit of the doubt."),
     Rule("locution", _is_set_phrase, "It recurs as a set phrase, and has the benefit of the doubt."),
     Rule(

@@ -21,7 +21,7 @@ class Judgement:
     kind: Kind  # the user's, if they have corrected ours
     found: Kind  # ours
     tag_pattern: str
-    reason: str
+    reason: str  # in lines
 
 
 def judge_kinds(analysis: Analysis, phrases: Sequence[Sequence[int]]) -> list[Judgement | None]:
@@ -39,7 +39,9 @@ def judge_kinds(analysis: Analysis, phrases: Sequence[Sequence[int]]) -> list[Ju
     for row, (ids, pattern) in enumerate(zip(hits, tag_patterns(clues.classes).to_pylist(), strict=True)):
         rule, count = rules[places[row]], len(hits[ids])
         before, after = (tokens.spellings[tokens.spelled[clues.neighbour(side)[row]]] for side in (BEFORE, AFTER))
-        said = [rule.reason.format(before=before, after=after)]
+        kind, said = corrected.get(ids, rule.kind), [rule.reason.format(before=before, after=after)]
+        if kind != rule.kind:
+            said[0] = f"You chose this kind. Phraseweave's is “{rule.kind}”. {said[0]}"
         if pattern:
             tagged = (tokens.classes[hits[ids].positions] == clues.classes[row, : len(ids)]).all(axis=1).sum()
             among = "its occurrences" if count <= SAMPLED else f"{SAMPLED} of its occurrences"
@@ -47,8 +49,5 @@ def judge_kinds(analysis: Analysis, phrases: Sequence[Sequence[int]]) -> list[Ju
                 f"It is tagged {pattern} in {tagged:,} of {count:,} occurrences.",
                 f"By the words around {among}, the chance that it is a whole phrase is {clues.whole[row]:.0%}.",
             ]
-        kind = corrected.get(ids, rule.kind)
-        if kind != rule.kind:
-            said.insert(0, f"You chose this kind. Phraseweave's is “{rule.kind}”.")
-        judgements[ids] = Judgement(kind, rule.kind, pattern, " ".join(said))
+        judgements[ids] = Judgement(kind, rule.kind, pattern, "\n".join(said))
     return [judgements.get(tuple(ids)) for ids in phrases]

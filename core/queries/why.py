@@ -64,7 +64,7 @@ class Explanation:
     def __repr__(self) -> str:
         parts = ", ".join(f"{name.lower()} {points:+.2f}" for name, points in self.parts.items())
         kind = f"Kind: {self.judgement.kind}. {self.judgement.reason}" if self.judgement else ""
-        lines = [self.verdict, self.advice, kind, *(self.contest.arithmetic() if self.contest else [])]
+        lines = [self.verdict, self.advice, *kind.splitlines(), *(self.contest.arithmetic() if self.contest else [])]
         return "\n  ".join([self.phrase, *filter(None, [*lines, parts and f"Score: {parts}"])])
 
 

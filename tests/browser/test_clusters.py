@@ -34,6 +34,8 @@ def test_a_cluster_is_found_read_discarded_and_downloaded(server, visit):
     user.click("Random sample")
     assert user.cells("members") != best
     user.click("Best first")
+    user.click("How many clusters?")
+    assert "Suggested:" in user.text()
     user.click("Download")
     sheet = openpyxl.load_workbook(io.BytesIO(user.download("This cluster (Excel)"))).active
     user.page.keyboard.press("Escape")

@@ -43,7 +43,7 @@ def test_from_an_upload_to_a_network_and_the_same_files_as_the_command_line(serv
     assert {name: archive.read(name) for name in archive.namelist()} == written
     user.page.keyboard.press("Escape")
     user.click("How many clusters?")
-    assert "Suggested:" in user.text()
+    assert "too few different expressions" in user.text()
 
     user.click("Network")
     user.click_graph("node", 1)
@@ -136,7 +136,7 @@ def test_markup_in_text_and_names_stays_literal(server, visit):
     for page in ("Review", "Clusters", "Networks", "Predict", "Export", "Projects"):
         user.go(page)
         assert not user.page.get_by_test_id("stMain").locator("b, .katex, img").count(), page
-        assert page != "Clusters" or phrases[2] in user.text()
+        assert page != "Clusters" or phrases[0] in user.text()
 
 
 def test_awkward_uploads_get_sentences(server, visit):
@@ -177,6 +177,7 @@ def test_a_filtered_download_holds_every_row(server, visit):
     user = visit(server.url + "corpus")
     user.upload(file("many.txt", "".join(f"red{n} x{n}. blue{n} y{n}. " * 2 for n in range(120))))
     user.go("Expressions")
+    user.choose("Kind", "Every kind")
     user.type("Search", "red")
     assert len(listed(user)) == 50
     user.click("All these")

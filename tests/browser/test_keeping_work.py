@@ -100,6 +100,7 @@ def test_an_added_phrase_is_in_the_list_and_its_download(user):
     assert listed(user) == ["red flag"]
     user.type("Search", "")
     assert listed(user)[-1] == "red flag"
+    user.choose("Kind", "Every kind")
     assert "21 expressions, with 1 of yours" in user.text()
     user.click("All these")
     assert [row["expression"] for row in csv_rows(user.download("Download as CSV"))] == listed(user)
@@ -218,7 +219,7 @@ def test_uploads_do_not_stay_in_memory(server, user):
 
 def test_a_moved_folder_is_found_again(start_server, visit, tmp_path):
     (tmp_path / "before").mkdir()
-    (tmp_path / "before/a.txt").write_text("sea gate. sea gate.")
+    (tmp_path / "before/a.txt").write_text("We shut the sea gate. A sea gate is heavy.")
     server = start_server(tmp_path / "before")
     owner, student = visit(server.owner_link), visit(server.url)
     for each in (owner, student):

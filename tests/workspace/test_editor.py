@@ -87,7 +87,7 @@ def test_naming_the_cluster_that_took_another_over_keeps_both_names(workspace):
     editor = Editor(workspace, workspace.upload("Mine", {"a.txt": CLUSTERED.encode()}))
 
     def at(k):
-        editor.change({"clusters": k})
+        editor.change({"clusters": k, "cluster_by": "statistics"})
         return editor.now()
 
     at(2).name_cluster(2, 1, "Pairs")

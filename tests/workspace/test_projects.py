@@ -33,9 +33,10 @@ SAVED = Path(__file__).with_name("saved")  # by released versions: never regener
 FILES = {"cais.txt": "água doce. água doce. maré alta. maré alta.".encode()}
 
 
-def assert_whole(workspace, project):
+def assert_whole(workspace, project, cluster_by="grammar"):
     review = Editor(workspace, project).review()
-    assert (project.name, project.settings) == ("Cais", Settings().change({"clusters": 3, "language": "pt"}))
+    settings = Settings().change({"clusters": 3, "language": "pt", "cluster_by": cluster_by})
+    assert (project.name, project.settings) == ("Cais", settings)
     assert found(review.analysis) == {"maré alta": 2, "água doce": 2}
     assert review.decisions == [Decision("água doce", "accepted", "=1+1"), Decision("maré alta", "rejected")]
     assert review.names == [ClusterName("Águas", ("água doce",), 1)]
@@ -70,17 +71,15 @@ def test_a_project_outlasts_a_restart_and_travels(library, tmp_path):
 
 @pytest.mark.parametrize("format", range(1, STORE_FORMAT + 1))
 def test_what_each_format_saved_still_opens(format, tmp_path):
+    cluster_by = "statistics" if format == 1 else "grammar"  # so that its clusters are still the same
     shutil.copy(SAVED / f"format-{format}.sqlite", tmp_path / "projects.sqlite")
     for _ in range(2):
         workspace = opened(tmp_path)
-        assert_whole(workspace, workspace.projects()[0])
-    editor, cluster_by = Editor(workspace, workspace.projects()[0]), "statistics" if format == 1 else "grammar"
+        assert_whole(workspace, workspace.projects()[0], cluster_by)
+    editor = Editor(workspace, workspace.projects()[0])
     assert editor.previous_settings() == Settings().change({"clusters": 3, "cluster_by": cluster_by})
-    assert (
-        workspace.import_project((SAVED / f"format-{format}.phraseweave").read_bytes(), "b").settings.cluster_by
-        == cluster_by
-    )
-    assert_whole(workspace, workspace.import_project((SAVED / f"format-{format}.phraseweave").read_bytes(), "a"))
+    carried = (SAVED / f"format-{format}.phraseweave").read_bytes()
+    assert_whole(workspace, workspace.import_project(carried, "a"), cluster_by)
 
 
 def test_a_format_1_store_of_several_projects_migrates_whole(tmp_path):
@@ -396,8 +395,14 @@ def test_a_deleted_project_leaves_no_empty_corpus_in_the_cache(library):
 
 def test_a_link_neither_carries_nor_wipes_what_is_personal():
     mine = Settings().change({"glossary": ["sea gate"], "text_column": "private.csv=en", "rule": "relaxed"})
+    mine = mine.change({"corrected_kinds": ["sea gate=name"]})
     assert link_query(mine, None) == "preset=phrases&rule=relaxed"
     after = mine.change(link_changes(parse_qs("preset=paper")))
-    assert after.differences(mine) == {"rule": "strict", "clusters": 30, "scaling": "standard"}
+    assert after.differences(mine) == {
+        "rule": "strict",
+        "cluster_by": "statistics",
+        "clusters": 30,
+        "scaling": "standard",
+    }
     shared = Settings().change({"where": ["year=1..2", "party=A"], "clusters": 5, "fold_nested": True})
     assert Settings().change(link_changes(parse_qs(link_query(shared, "harbour")))) == shared

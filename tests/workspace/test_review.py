@@ -88,12 +88,12 @@ def test_a_name_stays_with_its_expressions_or_stays_listed():
     text = "".join(f"x{n} y{n}. " * 2 for n in range(6)) + "".join(
         f"p{n} q{n}. " * 5 + f"q{n}. " * 40 for n in range(3)
     )
-    review = Review(analyse(text, clusters=2))
+    review = Review(analyse(text, cluster_by="statistics", clusters=2))
     names = [new_name(review.analysis, "Pairs", 2, 1), new_name(review.analysis, "Loose", 2, 2)]
     assert Review(review.analysis, [], names).cluster_names == {(2, 1): "Pairs", (2, 2): "Loose"}
-    retuned = Review(analyse(text, clusters=1, min_frequency=3), [], names)
+    retuned = Review(analyse(text, cluster_by="statistics", clusters=1, min_frequency=3), [], names)
     assert (retuned.cluster_names, retuned.homeless_names) == ({(2, 1): "Loose"}, names[:1])
-    merged = Review(analyse(text, clusters=1), [], names[1:])
+    merged = Review(analyse(text, cluster_by="statistics", clusters=1), [], names[1:])
     assert (merged.cluster_names, merged.homeless_names) == ({}, names[1:])  # it would describe a third
 
 
@@ -101,7 +101,7 @@ def test_a_name_saved_without_a_size_stays_off_a_much_larger_cluster():
     text = "".join(f"x{n} y{n}. " * 2 for n in range(900)) + "".join(
         f"p{n} q{n}. " * 2 + f"q{n}. " * 9 for n in range(450)
     )
-    analysis = analyse(text, clusters=2)
+    analysis = analyse(text, cluster_by="statistics", clusters=2)
     names = [replace(new_name(analysis, "Loose", 2, 2), size=None)]
     assert Review(analysis, [], names).cluster_names == {(2, 2): "Loose"}
     assert Review(analysis.change({"clusters": 1}), [], names).cluster_names == {}
