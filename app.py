@@ -5,7 +5,7 @@ import streamlit as st
 from phraseweave.pages._ui import server
 from phraseweave.pages._ui.frame import show
 
-PAGES = ["corpus", "expressions", "review", "clusters", "networks", "predict", "compare", "export", "projects"]
+PAGES = ["corpus", "expressions", "clusters", "networks", "search", "compare", "export"]
 
 
 def navigate() -> None:

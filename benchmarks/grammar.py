@@ -1,6 +1,7 @@
 """The built-in tagger and lemmas on documents held out from training, and its speed beside spaCy's."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from phraseweave.core import stages
 from phraseweave.core.corpus.languages import language_name
 from phraseweave.core.corpus.spelling import counted
 from phraseweave.core.grammar.layers import built_in_layers, find_lemmas
-from phraseweave.core.grammar.tagsets import are_among
+from phraseweave.core.grammar.links import CONJUNCT, MODIFIER, OBJECT, PARTICLE, PREPOSITION, find_links
+from phraseweave.core.grammar.tagsets import UPOS, are_among
+from training.links import gold_links
 from training.treebanks import TREEBANKS, Gold, as_text, as_tokens, split
 
 _SPACY_SAMPLE = 30  # documents
@@ -44,6 +47,30 @@ def accuracy(data: Path) -> None:
         row(language_name(language), f"{words:,}", *(f"{each:.1%}" for each in (classes, tokenised, lemmas, alone)))
 
 
+def relations(data: Path) -> None:
+    """From raw words. A pair counts if both its words and its relation are the treebank's."""
+    wanted = {
+        "Verb and object": (OBJECT, ["VERB"], ["NOUN", "PROPN"]),
+        "Adjective and noun": (MODIFIER, ["NOUN", "PROPN"], ["ADJ"]),
+        "Verb and particle": (PARTICLE, ["VERB"], UPOS),
+        "Verb and preposition": (PREPOSITION, ["VERB"], UPOS),
+        "And, or": (CONJUNCT, UPOS, UPOS),
+    }
+    heading("F1 (pairs in the treebank)", *wanted)
+    for language in TREEBANKS:
+        gold = as_text(split(data, language)[1], language)
+        forms = replace(gold.tokens, classes=built_in_layers(gold.corpus, gold.tokens).classes)
+        sides, cells = [(gold_links(gold), gold.classes), (find_links(gold.corpus, forms), forms.classes)], []
+        for kind, heads, dependents in wanted.values():
+            right, found = (
+                (links.kinds == kind) & are_among(classes[links.heads], *heads) & are_among(classes, *dependents)
+                for links, classes in sides
+            )
+            same = (right & found & (sides[0][0].heads == sides[1][0].heads)).sum()
+            cells.append(f"{2 * same / (right.sum() + found.sum()):.2f} ({right.sum():,})" if right.any() else "")
+        row(language_name(language), *cells)
+
+
 def speed(data: Path) -> None:
     """Both start from our words, with their weights loaded, and give only the classes."""
     import spacy
@@ -67,7 +94,7 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (accuracy, speed)}
+    parts = {each.__name__: each for each in (accuracy, relations, speed)}
     arguments = parser(__doc__)
     arguments.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     options = arguments.parse_args()

@@ -21,6 +21,10 @@ class PhraseError(InputError):
     """A typed phrase has no answer. The corpus and the settings are not at fault."""
 
 
+class QueryError(PhraseError):
+    """A query cannot be run. A second line, if there is one, has ▶ at the mistake."""
+
+
 class MissingCorpusError(InputError):
     """A project's corpus is not where it was."""
 

@@ -6,7 +6,7 @@ these fields. A stage reads one by naming it as a keyword-only parameter.
 
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, get_args
 
 import tomli_w
@@ -22,10 +22,10 @@ Unit = Literal["form", "lemma", "tag", "character"]
 Case = Literal["keep", "fold"]
 MeasureName = Literal["scp", "dice", "mi", "phi2", "loglike"]
 Rule = Literal["strict", "relaxed"]
-Ranking = Literal["phrases", "terms"]
+Ranking = Literal["phrases", "terms", "bundles", "verbs"]
 Scaling = Literal["range", "standard"]
 ClusterBy = Literal["grammar", "statistics"]
-Preset = Literal["phrases", "terms", "paper"]
+Preset = Literal["phrases", "terms", "bundles", "verbs", "paper"]
 Kind = Literal[
     "name", "noun phrase", "verb + particle", "verb + noun", "locution", "binomial", "formula", "grammar", "fragment"
 ]
@@ -58,6 +58,9 @@ class Settings:
     text_column: Annotated[Entries, Option("Text column", "The column of a table that holds the text.")] = ()
     line_breaks: Annotated[
         Entries, Option("Line breaks", "A single line break is a space (wrapped), or ends a segment (lines).")
+    ] = ()
+    fields: Annotated[
+        Entries, Option("Fields", "A table with a row a file, whose other columns become fields of its documents.")
     ] = ()
     duplicates: Annotated[
         Duplicates,
@@ -128,8 +131,9 @@ class Settings:
         Option(
             "Look for",
             "Phrases are exactly what LocalMaxs keeps. Terms have no function word at either end, are ranked "
-            "by how much they behave like names of concepts, and need not be local maxima.",
-            choices={"phrases": "Phrases", "terms": "Terms"},
+            "by how much they behave like names of concepts, and need not be local maxima. Bundles are whatever is "
+            "frequent and widespread. Verbs come with their particle, object or prepositional phrase, split or not.",
+            choices={"phrases": "Phrases", "terms": "Terms", "bundles": "Bundles", "verbs": "Verbs"},
         ),
     ] = "phrases"
     function_words: Annotated[
@@ -143,6 +147,10 @@ class Settings:
             bounds=(1, 1_000_000),
         ),
     ] = 2
+    min_per_million: Annotated[
+        float,
+        Option("Minimum per million", "Leave out expressions that are rarer, per million words.", bounds=(0.0, 1e6)),
+    ] = 0.0
     min_documents: Annotated[
         int,
         Option(
@@ -217,21 +225,23 @@ class Settings:
         return tomli_w.dumps(self.values())
 
 
-OPTIONS: dict[str, Option] = {each.name: get_args(each.type)[1] for each in fields(Settings)}
+OPTIONS: dict[str, Option] = {name: get_args(kind)[1] for name, kind in Settings.__annotations__.items()}
 DEFAULTS = Settings().values()
-WORD_LISTS = ("function_words", "glossary")  # the user's own work, which may come from a file
+WORD_LISTS = ("function_words", "glossary", "fields")  # the user's own work, which may come from a file
 # These describe a corpus's files, and not what is looked for in them.
-HOW_TO_READ = ("tokenizer", "encoding", "text_column", "line_breaks", "duplicates", "language", "tagger")
+HOW_TO_READ = ("tokenizer", "encoding", "text_column", "line_breaks", "fields", "duplicates", "language", "tagger")
 
 _PRESET_CHANGES: dict[Preset, dict[str, Any]] = {
     "phrases": {},
     "terms": {"ranking": "terms", "case": "fold", "min_frequency": 1},
+    "bundles": {"ranking": "bundles", "case": "fold", "cluster_by": "statistics"}
+    | {"min_length": 3, "max_length": 6, "min_per_million": 20.0, "min_documents": 5},
+    "verbs": {"ranking": "verbs", "case": "fold", "unit": "lemma"},
     "paper": {"cluster_by": "statistics", "scaling": "standard", "clusters": 30},
 }
-# Each preset sets all that any preset touches, so one can follow another.
+_ALWAYS_SET = ("ranking", "case", "min_frequency", "cluster_by", "scaling", "clusters")  # so one can follow another
 PRESETS = {
-    preset: {name: DEFAULTS[name] for other in _PRESET_CHANGES.values() for name in other} | changes
-    for preset, changes in _PRESET_CHANGES.items()
+    preset: {name: DEFAULTS[name] for name in _ALWAYS_SET} | changes for preset, changes in _PRESET_CHANGES.items()
 }
 
 
@@ -242,10 +252,12 @@ def preset_of(settings: Settings) -> Preset:
     return met[-1] if met else alike[0]
 
 
-def preset_values(name: str) -> dict[str, Any]:
+def preset_values(name: str, leaving: Settings | None = None) -> dict[str, Any]:
+    """What the preset of `leaving` set returns to its default."""
+    undone = {each: DEFAULTS[each] for each in PRESETS[preset_of(leaving)]} if leaving else {}
     for preset, values in PRESETS.items():
         if preset == str(name).lower():
-            return values
+            return undone | values
     raise InputError(f"preset must be one of {', '.join(PRESETS)}, not “{name}”.")
 
 

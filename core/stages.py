@@ -22,6 +22,7 @@ from phraseweave.core.clusters.islands import lay_out
 from phraseweave.core.clusters.points import Points
 from phraseweave.core.clusters.profile import profile
 from phraseweave.core.clusters.summaries import ClusterSummary, summarise_clusters
+from phraseweave.core.corpus.added_fields import add_fields
 from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.lexicon import build_lexicon
 from phraseweave.core.corpus.loading import load_corpus
@@ -35,14 +36,17 @@ from phraseweave.core.expressions.glue import Candidates, score_candidates
 from phraseweave.core.expressions.table import Expressions, count_lengths
 from phraseweave.core.grammar.layers import Layers, built_in_layers, find_classes, find_lemmas
 from phraseweave.core.grammar.lemmas import library_version
+from phraseweave.core.grammar.links import Links, find_links
 from phraseweave.core.grammar.spacy_tagger import model_versions, spacy_layers
 from phraseweave.core.grammar.units import as_forms, as_lemmas, as_tags
+from phraseweave.core.grammar.verb_expressions import link_verbs
 from phraseweave.core.ranking import RANKERS
 from phraseweave.core.ranking.ranker import Ranker
 from phraseweave.core.runtime.stage import Later, Need, Saved, Stage, Switch
 from phraseweave.core.runtime.threads import parallel_map
 
-LOADED = Stage(load_corpus, source=SOURCE, saved=Saved(Corpus), turn="loading")
+READ = Stage(load_corpus, source=SOURCE, saved=Saved(Corpus), turn="loading")
+LOADED = Stage(add_fields, corpus=READ)
 CORPUS = Stage(select_documents, corpus=LOADED)
 LANGUAGE = Stage(language_of, corpus=Later(CORPUS))
 FORMS = Stage(tokenize_forms, corpus=CORPUS, language_code=LANGUAGE, saved=Saved(Tokens), turn="loading")
@@ -50,8 +54,10 @@ _BUILT_IN = Later(Stage(built_in_layers, corpus=CORPUS, forms=FORMS))
 SPACY = Stage(spacy_layers, corpus=CORPUS, forms=FORMS, saved=Saved(Layers), turn="loading", version=model_versions)
 CLASSES = Stage(find_classes, corpus=CORPUS, forms=FORMS, built_in=_BUILT_IN, spacy=Later(SPACY), saved=Saved(Layers))
 LEMMAS = Stage(find_lemmas, corpus=CORPUS, forms=FORMS, classes=CLASSES, spacy=Later(SPACY), version=library_version)
+TAGGED_FORMS = Stage(as_forms, forms=FORMS, layers=CLASSES)
+LINKS = Stage(find_links, corpus=CORPUS, forms=TAGGED_FORMS, saved=Saved(Links))
 _UNITS = {
-    "form": Stage(as_forms, forms=FORMS, layers=CLASSES),
+    "form": TAGGED_FORMS,
     "lemma": Stage(
         as_lemmas, corpus=CORPUS, forms=FORMS, lemmas=Later(LEMMAS), built_in=_BUILT_IN, saved=Saved(Tokens)
     ),
@@ -60,7 +66,10 @@ _UNITS = {
 }
 TOKENS = Stage(fold_case, tokens=Switch("unit", _UNITS))
 LEXICON = Stage(build_lexicon, tokens=TOKENS)
-INDEX = Stage(build_index, tokens=TOKENS, saved=Saved(Index, {"tokens": TOKENS}))
+_VERBS = Stage(link_verbs, tokens=TOKENS, forms=TAGGED_FORMS, links=LINKS)
+COUNTED = Switch("ranking", {name: _VERBS if each.links_verbs else TOKENS for name, each in RANKERS.items()})
+INDEX = Stage(build_index, tokens=COUNTED, saved=Saved(Index, {"tokens": COUNTED}))
+TEXT_INDEX = Stage(build_index, tokens=TOKENS, saved=Saved(Index, {"tokens": TOKENS}))  # for most rankers, the same
 
 
 @dataclass(frozen=True)
@@ -74,7 +83,7 @@ class _Ranking:
 def _ranking_stages(ranker: Ranker) -> _Ranking:
     def needs(function: Callable[..., Any], **more: Need) -> dict[str, Any]:
         """Those that the ranker's function asks for, so that it is not run again for a change in another."""
-        offered = {"tokens": TOKENS, "lexicon": LEXICON, "index": INDEX} | more
+        offered = {"tokens": COUNTED, "lexicon": LEXICON, "index": INDEX} | more
         return {name: offered[name] for name in inspect.signature(function).parameters if name in offered}
 
     singles = Stage(ranker.singles, **needs(ranker.singles))

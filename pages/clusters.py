@@ -1,7 +1,4 @@
-"""An overview of all the clusters, a search for any expression's, and one cluster in detail.
-
-What is open stands in the address, so that a reload keeps it.
-"""
+"""An overview of all the clusters, a search for any expression's, and one cluster in detail."""
 
 import streamlit as st
 
@@ -9,17 +6,16 @@ from phraseweave.core import stages
 from phraseweave.core.clusters.summaries import fewer_clusters
 from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.queries.cluster_search import all_clusters
-from phraseweave.pages._ui import controls, text
-from phraseweave.pages._ui.cluster_details import show_cluster, show_member
+from phraseweave.pages._ui import address, controls, text
+from phraseweave.pages._ui.cluster_details import show_cluster
 from phraseweave.pages._ui.cluster_figures import show_figures
-from phraseweave.pages._ui.cluster_overview import in_address, look_at, show_found, show_homeless_names, show_overview
+from phraseweave.pages._ui.cluster_overview import look_at, show_found, show_homeless_names, show_overview
+from phraseweave.pages._ui.phrase import show_phrase
 from phraseweave.pages._ui.visit import current_visit
 
 visit = current_visit()
-if in_address("cluster") is None:
-    text.title("Clusters", DEFINITIONS["cluster"])
 lengths = controls.lengths(visit)
-analysis, length = visit.analysis, next((each for each in lengths if each == in_address("length")), 0)
+analysis, length = visit.analysis, next((each for each in lengths if each == address.number("length")), 0)
 with st.sidebar:
     controls.controlled(
         controls.buttons,
@@ -36,27 +32,24 @@ with st.sidebar:
         controls.setting(visit, "scaling", "min_frequency", "min_documents", "seed")
 
 summaries = visit.run(all_clusters, analysis, length)
-opened = next((each for each in summaries if length and each.number == in_address("cluster")), None)
+opened = next((each for each in summaries if length and each.number == address.number("cluster")), None)
 if opened:
-    left, right = st.columns([6, 5])
+    left, right = st.columns(2)
     with left:
         show_cluster(visit, opened)
     with right:
+        if member := address.get("member"):
+            show_phrase(visit, member)
+            st.stop()
         figures = st.container()
-    show_member(visit, opened)
-elif in_address("cluster") is not None:  # these settings form no such cluster
+elif address.number("cluster") is not None:  # these settings form no such cluster
     look_at(length)
     st.rerun()
 else:
-    search = st.text_input(
-        "Search",
-        key=visit.key("cluster-search"),
-        placeholder="Find the cluster of any expression",
-        type="search",
-        live="150ms",
-        persist_state="session",
-        label_visibility="collapsed",
-    ).strip()
+    with st.container(key="cluster-overview"):
+        text.aside(DEFINITIONS["cluster"])
+        hint = "Find the cluster of any expression, by a word, a phrase or a pattern"
+        search = controls.typed("Search", "q", placeholder=hint, label_visibility="collapsed")
     if search:
         show_found(visit, search)
         st.stop()

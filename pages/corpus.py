@@ -13,14 +13,17 @@ from phraseweave.core.grammar.spacy_tagger import how_to_install, installed_mode
 from phraseweave.core.workspace.records import SAMPLE
 from phraseweave.pages._ui import controls, text
 from phraseweave.pages._ui.files import show_files, show_loader
-from phraseweave.pages._ui.subcorpus import choose_subcorpus
+from phraseweave.pages._ui.projects import show_projects
+from phraseweave.pages._ui.subcorpus import choose_subcorpus, show_added_fields
 from phraseweave.pages._ui.visit import Stopped, current_visit
 
 visit = current_visit()
 settings = visit.project.settings
-text.title(
-    "Corpus", "Load your own texts here, or choose a sample on the left. Then check that they were read as you meant."
-)
+modes = {"corpus": "This corpus", "projects": "Projects"}
+if controls.remembered(controls.buttons, "Mode", "mode", modes, label_visibility="collapsed") == "projects":
+    show_projects(visit)
+    st.stop()
+text.aside("Load your own texts here, or choose a sample on the left. Then check that they were read as you meant.")
 show_loader(visit)
 
 text.heading(visit.project.label)
@@ -71,8 +74,9 @@ with st.sidebar:
             with st.expander("Word classes and lemmas"):
                 text.aside(how_to_install(code))
 if loaded.names:
+    show_added_fields(visit)
     with st.expander("Subcorpus", expanded=bool(settings.where)):
-        choose_subcorpus(loaded, settings.where, visit.key("where"), lambda where: visit.change({"where": where}))
+        choose_subcorpus(loaded, settings.where, "only", lambda where: visit.change({"where": where}))
 preview = st.container()
 files = st.container()
 try:

@@ -18,17 +18,20 @@ from phraseweave.core.workspace.links import link_query
 from phraseweave.core.workspace.records import ACCEPTED, SAMPLE
 from phraseweave.pages._ui import text, verdicts
 from phraseweave.pages._ui.components import download
-from phraseweave.pages._ui.controls import listing_controls
+from phraseweave.pages._ui.listing_controls import listing_controls
 from phraseweave.pages._ui.uploads import Sent, uploader
 from phraseweave.pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
-text.title("Export", "Every file holds all the rows under the filter below, and its name says which filter that was.")
 visit.expressions()
 analysis, settings = visit.analysis, visit.project.settings
-listing = listing_controls(visit, "export", "Only expressions that contain…")
+with st.container(horizontal=True):
+    listing, mistake = listing_controls(visit, "Only expressions that hold a word or a pattern…")
+if mistake:
+    text.notice(mistake, "problem")
+    st.stop()
 results = Results(visit.shown_review(), listing)
-text.body(f"{results.summary()} ({listing.describe()}).")
+text.body(f"{results.summary()} ({listing.describe()}). Every file holds just these, and its name says so.")
 verdicts.show_conflicts(results.review)
 compared = state.get(visit.key("comparison"))
 compared = compared if compared and all(side.source.exists() for side in compared[:2]) else None

@@ -15,11 +15,6 @@ from phraseweave.pages._ui.network_subject import choose_subject, show_slots, sh
 from phraseweave.pages._ui.visit import current_visit
 
 visit, state = current_visit(), st.session_state
-text.title(
-    "Networks",
-    "An arrow means that one word predicts another, counted over the whole corpus. Click a word for its "
-    "probabilities, or an arrow for its concordance.",
-)
 subject = choose_subject(visit)
 view, analysis = subject.view, visit.analysis
 with st.sidebar:
@@ -52,8 +47,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     text.aside(
         "Click a position for its table."
         if style == "tags"
-        else "Blue arrows point forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on "
-        "fewer than five cases."
+        else "An arrow means that one word predicts another. Click a word or an arrow. Blue arrows point "
+        "forward, dashed orange ones backward, and green ones both ways. Dotted ones rest on fewer than five cases."
         + (
             " Under a probability stands the share of sampled members with that arrow."
             if subject.cluster and style == "positions"

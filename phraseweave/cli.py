@@ -3,9 +3,11 @@
 import argparse
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from phraseweave.core import __version__
 from phraseweave.core.errors import InputError
@@ -49,7 +51,28 @@ def build_parser() -> argparse.ArgumentParser:
         )
         command.add_argument("--json", action="store_true", help="print JSON")
         _add_corpus_arguments(command)
+    _add_table_commands(commands)
     return parser
+
+
+def _add_table_commands(commands: Any) -> None:
+    search = commands.add_parser("search", help="print a query's concordance as CSV")
+    collocates = commands.add_parser("collocates", help="print a query's collocates as CSV")
+    trends = commands.add_parser("trends", help="print what rises and falls, or one query's rates, as CSV")
+    compare = commands.add_parser("compare", help="print the expressions of two sides, compared, as CSV")
+    for command in (search, collocates, trends):
+        command.add_argument("--query", required=command is not trends, help="in the simple syntax, or in CQL")
+    search.add_argument("--fillers", action="store_true", help="count what fills its open slots instead")
+    for side in ("left", "right"):
+        collocates.add_argument(f"--{side}", type=int, default=4, metavar="N", help="words on that side (default: 4)")
+    collocates.add_argument("--lemmas", action="store_true", help="count lemmas, and not forms")
+    collocates.add_argument("--relations", action="store_true", help="by grammatical relation, as a word sketch")
+    trends.add_argument("--by", required=True, metavar="FIELD")
+    trends.add_argument("--step", type=int, default=1, metavar="N", help="the length of a period, such as 10 years")
+    compare.add_argument("--other", nargs="+", type=Path, metavar="PATH", help="side B's corpus, if it is another")
+    compare.add_argument("--other-where", action="append", metavar="FIELD=VALUE", help="side B's documents")
+    for command in (search, collocates, trends, compare):
+        _add_corpus_arguments(command)
 
 
 def _add_corpus_arguments(command: argparse.ArgumentParser) -> None:
@@ -104,6 +127,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             run(options)
     except InputError as error:
         return _fail(str(error))
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except MemoryError:

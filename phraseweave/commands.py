@@ -1,16 +1,23 @@
-"""analyze, explain and network, on the Python interface. Data goes to stdout, and the rest to stderr."""
+"""The commands, on the Python interface. Data goes to stdout, and the rest to stderr."""
 
 import json
 import sys
 from argparse import Namespace
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import pyarrow as pa
+
+from phraseweave.core.corpus.rules import RULES
 from phraseweave.core.errors import InputError, PhraseError
+from phraseweave.core.export.csv_files import to_csv
 from phraseweave.core.runtime import progress
 from phraseweave.core.settings import OPTIONS
 from phraseweave.network import Network
 from phraseweave.study import Study, analyze
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class _Announcer(progress.Monitor):
@@ -47,6 +54,10 @@ def run(options: Namespace) -> None:
                 raise InputError(f"{options.out} is the corpus itself. Choose another folder for --out.")
             study.export(options.out, *options.format or [])
             return
+        if options.command not in ("explain", "network"):
+            table = pa.Table.from_pandas(_table(study, options), preserve_index=False)
+            sys.stdout.write(to_csv(table).decode("utf-8-sig"))
+            return
         answers = [
             study.explain(each) if options.command == "explain" else _network(study, each) for each in options.phrase
         ]
@@ -54,6 +65,27 @@ def run(options: Namespace) -> None:
         print(json.dumps([each.to_dict() for each in answers], ensure_ascii=False, indent=2))
     else:
         print("\n\n".join(map(repr, answers)))
+
+
+def _table(study: Study, options: Namespace) -> "pd.DataFrame":
+    if options.command == "search":
+        return study.fillers(options.query) if options.fillers else study.search(options.query)
+    if options.command == "collocates" and options.relations:
+        return study.relations(options.query)
+    if options.command == "collocates":
+        return study.collocates(options.query, options.left, options.right, unit="lemma" if options.lemmas else "form")
+    if options.command == "trends" and options.query:
+        return study.trend(options.query, options.by, step=options.step)
+    if options.command == "trends":
+        return study.trends(options.by, step=options.step)
+    if not options.other and not options.other_where:
+        raise InputError("Say what side B is, with --other PATH or --other-where FIELD=VALUE.")
+    if not options.other:
+        return study.compare(study.change(where=options.other_where))
+    # What names side A's files would be an error in another corpus.
+    own: dict[str, Any] = {name: [rule for rule in study.settings[name] if "=" not in rule] for name in RULES}
+    own |= {"where": options.other_where or [], "fields": []}
+    return study.compare(analyze(options.other, **study.settings | own))
 
 
 def _network(study: Study, phrase: str) -> Network | _NoNetwork:

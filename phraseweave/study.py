@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from phraseweave.core.corpus.data_frames import from_data_frame
 from phraseweave.core.corpus.samples import from_arguments
 from phraseweave.core.corpus.sources import Source
 from phraseweave.core.corpus.word_lists import LIST_PARSERS, list_text
+from phraseweave.core.counting import concordance
 from phraseweave.core.errors import InputError
 from phraseweave.core.export import FORMATS, FormatName, export
 from phraseweave.core.export.folder import ResultsFolder
@@ -23,10 +25,15 @@ from phraseweave.core.export.remarks import remark_on_reading, remarks_on_export
 from phraseweave.core.export.tables import Results, decisions_table
 from phraseweave.core.queries.comparison import compare
 from phraseweave.core.queries.corpus_tables import document_counts, word_table
+from phraseweave.core.queries.over_time import PERIODS, rates, trend_table
+from phraseweave.core.queries.search import collocates_of, fillers_of, search
+from phraseweave.core.queries.sketch import sketch
 from phraseweave.core.queries.why import Explanation, explain
 from phraseweave.core.runtime import progress
 from phraseweave.core.runtime.limits import MB, limit
 from phraseweave.core.runtime.memory_cache import MemoryCache
+from phraseweave.core.search.collocates import Window
+from phraseweave.core.search.fillers import open_items
 from phraseweave.core.settings import WORD_LISTS, Preset, Settings, parse_toml, preset_values
 from phraseweave.core.workspace.project_file import read_project
 from phraseweave.core.workspace.review import Review
@@ -55,7 +62,7 @@ def analyze(
         preset: What to look for, and how to cluster it.
         settings_file: A settings.toml, which beats the preset.
         **settings: Any settings, by their names in settings.toml. They beat the file. `glossary` and
-            `function_words` are lists, or the path of a file.
+            `function_words` are lists, or the path of a file. `fields` is the path of a table.
 
     Raises:
         InputError: If the source does not exist, or a setting is unknown or out of bounds.
@@ -101,7 +108,7 @@ class Study:
 
     def change(self, *, preset: Preset | None = None, **settings: Any) -> "Study":
         """A study with these settings changed. It shares whatever work they do not touch."""
-        values = (preset_values(preset) if preset else {}) | _values(settings)
+        values = (preset_values(preset, self._analysis.settings) if preset else {}) | _values(settings)
         return Study(replace(self._review, analysis=self._analysis.change(values)))
 
     def files(self) -> "pd.DataFrame":
@@ -154,6 +161,67 @@ class Study:
             found = compare(self._analysis, other._analysis)
             return _frame(found.table(found.rows()))
 
+    def search(self, query: str) -> "pd.DataFrame":
+        """A row a hit, in text order: `document`, `left`, `match`, `right`, and the document's fields.
+
+        Args:
+            query: In the simple syntax, such as "{take} ... into account", or in CQL.
+        """
+        with self._working():
+            found = search(self._analysis, str(query)).occurrences
+            return _frame(concordance.table(self._analysis.get(stages.CORPUS), found))
+
+    def fillers(self, query: str) -> "pd.DataFrame":
+        """A row for each way to fill the query's open slots, the commonest first: `filler`, `frequency` and `share`."""
+        with self._working():
+            hits = search(self._analysis, str(query))
+            if not (items := open_items(hits)):
+                raise InputError("This query has no open slot. Put * in the place of a word, as in: on the * of")
+            return _frame(fillers_of(self._analysis, hits.query, items).table())
+
+    def collocates(self, query: str, left: int = 4, right: int = 4, *, unit: str = "form") -> "pd.DataFrame":
+        """A row for each word near the hits, the highest logDice first: `collocate`, `frequency`, `log_dice`, `mi`,
+        `g2` and `corpus_frequency`.
+
+        Args:
+            query: As for `search`.
+            left: Words before a hit, within its segment.
+            right: Words after it.
+            unit: "form" or "lemma". Case is ignored.
+        """
+        with self._working():
+            window = Window(_whole(left), _whole(right))
+            return _frame(collocates_of(self._analysis, str(query), window, unit).drop_columns("id"))
+
+    def relations(self, word: str) -> "pd.DataFrame":
+        """A word sketch, with a row for each lemma in each relation: `relation`, `collocate`, `frequency`, `log_dice`.
+
+        Args:
+            word: It stands for all the forms of its lemma. Any query will do too, such as "{light}_VERB".
+        """
+        with self._working():
+            return _frame(sketch(self._analysis, str(word)).table().drop_columns("id"))
+
+    def trend(self, query: str, by: str, *, step: int = 1) -> "pd.DataFrame":
+        """A row for each value or period of the field `by`: `value`, `frequency`, `words` and `per_million`.
+
+        Args:
+            query: As for `search`.
+            by: A field of the documents.
+            step: The length of a period, where the field holds numbers or dates: 10 for decades.
+        """
+        with self._working():
+            periods = self._analysis.get(PERIODS, field=str(by), step=_whole(step))
+            return _frame(rates(search(self._analysis, str(query)).occurrences, periods))
+
+    def trends(self, by: str, *, step: int = 1) -> "pd.DataFrame":
+        """A row an expression, the surest trend first: `expression`, `kind`, `frequency`, `slope`, `p`, `q`, `tau`.
+
+        `q` is `p` corrected for the number of expressions. `by` and `step` are as for `trend`.
+        """
+        with self._working():
+            return _frame(trend_table(self._analysis, str(by), _whole(step)))
+
     def explain(self, phrase: str) -> Explanation:
         """Why any phrase is kept or not. It prints as sentences, and `to_dict()` gives its figures."""
         with self._working():
@@ -188,6 +256,11 @@ class Study:
                 remark_on_reading(self._analysis)
                 self._has_remarked = True
             yield
+
+
+def _whole(number: Any) -> Any:
+    """R sends every number as a float, and NumPy has integers of its own."""
+    return round(number) if isinstance(number, Real) and float(number).is_integer() else number
 
 
 def _new_cache() -> MemoryCache:

@@ -15,7 +15,6 @@ from phraseweave.core.export.tables import Results
 from phraseweave.core.expressions.table import count_lengths
 from phraseweave.core.queries.comparison import cluster_shares, compare
 from phraseweave.core.queries.completion import PREDICTOR
-from phraseweave.core.queries.frames import SHARED_FRAMES
 from phraseweave.core.queries.network_view import CLUSTER_VIEW, TAG_NETWORK, phrase_view
 from phraseweave.core.runtime.disk_cache import DiskCache
 from phraseweave.core.runtime.stage import Stage

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from phraseweave.core.corpus.tokens import BOUNDARY
-from phraseweave.core.grammar.layers import built_in_layers
+from phraseweave.core.grammar.links import LINKS
 from phraseweave.core.grammar.spans import (
     ANY_LANGUAGE,
     CAPITAL,
@@ -25,13 +25,33 @@ from phraseweave.core.settings import LONGEST
 from training.treebanks import Gold
 from training.trees import reading_of
 
-_UNITS = 48
 _WORDS, _ENDINGS = 90, 30  # cues in a language
-_ROWS = len(UPOS) + 2 + _WORDS + _ENDINGS
 _BATCH, _PASSES = 2048, 14
 _DECAY = 0.7  # of what is a language's own
 _ALL_UP_TO = 5  # words; longer spans are sampled
 _MISTAGGED = 0.015  # on top of the tagger's own mistakes, which are few on the text that it learned from
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    outputs: int
+    units: int
+    verbs: int  # the commonest, which are cues too
+
+    @property
+    def rows(self) -> int:
+        return len(UPOS) + 2 + _WORDS + _ENDINGS + self.verbs
+
+
+SPANS = Design(outputs=4, units=48, verbs=0)
+LINKED = Design(outputs=2 * LINKS - 1, units=64, verbs=100)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    gold: Gold
+    classes: np.ndarray  # the tagger's
+    spans: np.ndarray  # rows of a start, a length and the right output
 
 
 @dataclass(frozen=True)
@@ -46,17 +66,19 @@ class _Examples:
 class _Model(nn.Module):
     """The rows of the classes are a shared part plus each language's own, so small treebanks learn from large."""
 
-    def __init__(self, languages: int) -> None:
+    def __init__(self, languages: int, design: Design) -> None:
         super().__init__()
-        self.shared = nn.Parameter(0.1 * torch.randn(SLOTS * _ROWS, _UNITS))
-        self.own = nn.Parameter(torch.zeros(languages * SLOTS * _ROWS, _UNITS))
-        self.by_length = nn.Embedding(LONGEST + 1, _UNITS, _weight=torch.zeros(LONGEST + 1, _UNITS))
-        self.output = nn.Linear(_UNITS, 4)
+        self.design, rows, units = design, design.rows, design.units
+        self.shared = nn.Parameter(0.1 * torch.randn(SLOTS * rows, units))
+        self.own = nn.Parameter(torch.zeros(languages * SLOTS * rows, units))
+        self.by_length = nn.Embedding(LONGEST + 1, units, _weight=torch.zeros(LONGEST + 1, units))
+        self.output = nn.Linear(units, design.outputs)
 
     def rows(self) -> torch.Tensor:
         """By language, slot, row and unit."""
-        is_class = (torch.arange(_ROWS) < len(UPOS))[:, None]
-        return self.own.view(-1, SLOTS, _ROWS, _UNITS) + self.shared.view(SLOTS, _ROWS, _UNITS) * is_class
+        shape = (SLOTS, self.design.rows, self.design.units)
+        is_class = (torch.arange(self.design.rows) < len(UPOS))[:, None]
+        return self.own.view(-1, *shape) + self.shared.view(shape) * is_class
 
     def forward(
         self, language: torch.Tensor, classes: torch.Tensor, cued: torch.Tensor, lengths: torch.Tensor
@@ -65,7 +87,7 @@ class _Model(nn.Module):
         mistaken = (classes > 0) & (torch.rand(classes.shape) < _MISTAGGED)
         classes = torch.where(mistaken, torch.randint(1, len(UPOS), classes.shape), classes.clamp(min=0))
         cued = len(UPOS) + cued * (torch.rand(cued.shape) > 0.2)
-        base = (language[:, None] * SLOTS + torch.arange(SLOTS)) * _ROWS
+        base = (language[:, None] * SLOTS + torch.arange(SLOTS)) * self.design.rows
         units = nn.functional.embedding_bag(
             torch.cat([base + classes, base + cued], 1),
             self.rows().flatten(0, 2),
@@ -75,17 +97,17 @@ class _Model(nn.Module):
         return self.output((units + self.by_length(lengths)).relu())
 
 
-def train_span_networks(treebanks: dict[str, Gold], seed: int) -> dict[str, SpanNetwork]:
+def train_span_networks(treebanks: dict[str, Labelled], design: Design, seed: int) -> dict[str, SpanNetwork]:
     """By language, and one for any other."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # several would add in an order of their own
-    examples = [_examples(gold, np.random.default_rng(seed)) for gold in treebanks.values()]
+    examples = [_examples(each, design) for each in treebanks.values()]
     language = torch.cat([torch.full([len(each.lengths)], number) for number, each in enumerate(examples)])
     classes, cued, lengths, readings = (
         torch.from_numpy(np.concatenate([getattr(each, name) for each in examples]))
         for name in ("classes", "cued", "lengths", "readings")
     )
-    model, updates = _Model(len(examples) + 1), _PASSES * len(language) // _BATCH
+    model, updates = _Model(len(examples) + 1, design), _PASSES * len(language) // _BATCH
     groups = [
         {"params": [model.own], "weight_decay": _DECAY},
         {"params": [each for each in model.parameters() if each is not model.own], "weight_decay": 0.01},
@@ -117,23 +139,28 @@ def train_span_networks(treebanks: dict[str, Gold], seed: int) -> dict[str, Span
     }
 
 
-def _examples(gold: Gold, random: np.random.Generator) -> _Examples:
-    tokens, spans = gold.tokens, []
+def labelled_spans(gold: Gold, seed: int) -> np.ndarray:
+    """With their readings."""
+    tokens, spans, random = gold.tokens, [], np.random.default_rng(seed)
     starts = np.flatnonzero(tokens.ids != BOUNDARY)
     for length in range(2, LONGEST + 1):
         starts = starts[tokens.ids[starts + length - 1] != BOUNDARY]
         chosen = starts[random.random(len(starts)) < 0.6 ** (length - _ALL_UP_TO)]
         spans += [(start, length, reading_of(gold, start, length)) for start in chosen.tolist()]
-    first, lengths, readings = np.array(spans).T
-    last, cues = first + lengths - 1, _choose_cues(gold)
+    return np.array(spans)
+
+
+def _examples(labelled: Labelled, design: Design) -> _Examples:
+    tokens, (first, lengths, readings) = labelled.gold.tokens, labelled.spans.T
+    last, cues = first + lengths - 1, _choose_cues(labelled.gold, design.verbs)
     before, after = first[:, None] + FROM_FIRST, last[:, None] + FROM_LAST
     places, filled = np.c_[before, after].clip(0), np.c_[before <= last[:, None], after >= first[:, None]]
-    classes = built_in_layers(gold.corpus, tokens).classes.astype(np.int8)
+    classes = labelled.classes.astype(np.int8)
     cued = cues_of(pa.array(tokens.spellings), cues).astype(np.uint8)[tokens.spelled]
     return _Examples(cues, np.where(filled, classes[places], -1), cued[places], lengths, readings)
 
 
-def _choose_cues(gold: Gold) -> list[str]:
+def _choose_cues(gold: Gold, verbs: int) -> list[str]:
     words, _, endings = (each.take(gold.tokens.spelled) for each in possible_cues(pa.array(gold.tokens.spellings)))
 
     def commonest(cues: pa.Array, most: int, *classes: str) -> list[str]:
@@ -144,4 +171,5 @@ def _choose_cues(gold: Gold) -> list[str]:
         CAPITAL,
         *commonest(words, _WORDS, "ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"),
         *commonest(endings, _ENDINGS, "VERB", "ADJ", "ADV", "NOUN"),
+        *commonest(words, verbs, "VERB"),
     ]

@@ -31,9 +31,13 @@ class Word:
     form: str
     lemma: str
     upos: str
-    relation: str  # to its head, without any subtype
+    subtyped: str  # its relation to its head, such as compound:prt
     head: "Word | None" = field(default=None, repr=False)
     dependents: list["Word"] = field(default_factory=list, repr=False)
+
+    @property
+    def relation(self) -> str:
+        return self.subtyped.partition(":")[0]
 
 
 @dataclass(frozen=True)
@@ -140,7 +144,7 @@ def _sentence(block: str) -> Sentence:
             sentence.append(Written(form, [], "SpaceAfter=No" not in misc))
             covered = int(number.split("-")[-1])
         if "-" not in number:
-            word = Word(form, _plain_lemma(form, lemma, features), upos, relation.partition(":")[0])
+            word = Word(form, _plain_lemma(form, lemma, features), upos, relation)
             sentence[-1].words.append(word)
             heads[word] = int(head)
     words = list(heads)

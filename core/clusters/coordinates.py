@@ -5,10 +5,11 @@ import numpy as np
 from phraseweave.core.clusters.features import Features
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.grammar.tagsets import BROAD_CLASSES, UPOS
-from phraseweave.core.settings import DEFAULTS, FRAGMENT, ClusterBy, Scaling
+from phraseweave.core.settings import DEFAULTS, FRAGMENT, KINDS, ClusterBy, Scaling
 
 # In units of the features' mean distance from their centre, so that they suit either scaling.
 _KIND_WEIGHT, _PATTERN_WEIGHT, _CLASS_WEIGHT = 7.0, 4.5, 0.8
+_NOMINAL = ("name", "noun phrase", "binomial")
 _COMPARED = ("NOUN", "ADJ", "VERB", "ADP", "DET", "CCONJ")
 _BROAD = np.array([[BROAD_CLASSES.get(name, name) == each for each in _COMPARED] for name in UPOS])  # by code
 
@@ -32,7 +33,9 @@ def coordinates(
     else:
         grammar = _CLASS_WEIGHT * _BROAD[members.classes[rows, :length]].reshape(len(rows), -1)
     kinds = _KIND_WEIGHT * (members.kind[rows, None] == np.arange(FRAGMENT))
-    return np.hstack([scaled, unit * kinds, unit * grammar])
+    # A kind that is too rare for a cluster of its own then joins one of its like.
+    is_nominal = _KIND_WEIGHT / 3 * np.isin(KINDS, _NOMINAL)[members.kind[rows, None]]
+    return np.hstack([scaled, unit * kinds, unit * is_nominal, unit * grammar])
 
 
 def scale(features: np.ndarray, basis: np.ndarray, scaling: Scaling) -> np.ndarray:

@@ -41,9 +41,9 @@ class Group:
         return [*range(1, len(self.clusters) + 1), *([FRAGMENTS] if FRAGMENTS in self.clusters.labels else [])]
 
     def members_of(self, cluster: int) -> np.ndarray:
-        """Best first."""
+        """Best first, and fragments last."""
         found = np.flatnonzero(self.clusters.labels == cluster)
-        return found[np.argsort(self.rows[found])]
+        return found[np.lexsort((-self.members.score[found], self.members.kind[found] == FRAGMENT))]
 
     def medoid_of(self, cluster: int) -> int:
         """The best of the fragments stands in for the medoid that they lack."""

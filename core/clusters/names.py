@@ -26,7 +26,7 @@ class Portrait:
     kinds: np.ndarray  # the share of each
     classes: list[Shares]  # by position
     words: list[tuple[str, float]]  # by position: the commonest, and its share
-    links: tuple[int, ...]
+    links: tuple[int, ...]  # of most members; empty if they have no pattern in common
     medians: dict[str, float]  # by feature
     medoid: str | None  # fragments have none
 
@@ -39,6 +39,7 @@ def name_clusters(portraits: Sequence[Portrait], threshold: float) -> list[str]:
             for place in rivals:
                 others = [portraits[each] for each in rivals if each != place]
                 traits = [each for each in _traits(portraits[place], others, threshold) if each not in names[place]]
+                traits = [each for each in traits if "predicts" not in each or "predicts" not in names[place]]
                 names[place] = ", ".join([names[place], *traits[:1]])
     for place in [place for rivals in _namesakes(names) for place in rivals]:
         names[place] += f", like “{portraits[place].medoid}”"
@@ -47,7 +48,7 @@ def name_clusters(portraits: Sequence[Portrait], threshold: float) -> list[str]:
 
 def word_names(classes: Sequence[Shares]) -> list[str]:
     """What to call each position: by its class if it alone has that, or else by its place."""
-    prevailing = [each[0] if len(each := _prevailing(shares)) == 1 else "" for shares in classes]
+    prevailing = [names[0] if len(names) == 1 else "" for names in map(_prevailing, classes)]
     return [
         f"the {CLASS_NAMES[name]}"
         if name and prevailing.count(name) == 1 and all(prevailing)
@@ -80,12 +81,14 @@ def _plain_name(portrait: Portrait) -> str:
     if portrait.kinds.max() < _MOST:
         name, shape = f"{name} and {_PLURALS[other]}", ""
     elif kind == "noun phrase" and not any(portrait.classes):  # with no tagger, that is only a guess
-        name = "phrases of content words"
+        name = "content phrases"
     elif kind == "locution" and classes[0] == ["ADV"] and len(classes) == 2:
         name = "collocations"
     elif "+" in kind and len(classes) > 2 and classes[0] == ["VERB"] and shape:
         name, shape = shape, ""
-    elif ("+" in kind and len(classes) == 2) or (kind == "name" and shape.count("+") == shape.count("noun") - 1):
+    elif ("+" in kind and len(classes) == 2) or (
+        kind == "name" and all(set(each) <= {"NOUN", "ADJ", "NUM"} for each in classes)
+    ):
         shape = ""  # it would say the same again
     if set(portrait.links) == {MUTUAL} and not shape and "+" not in name:
         return f"{name} whose words predict each other"
@@ -111,7 +114,7 @@ def _prediction(portrait: Portrait) -> str:
     """A pair's pattern. Longer expressions have too many links to spell out, unless they are all mutual."""
     if set(portrait.links) == {MUTUAL}:
         return "the words predict each other"
-    if len(portrait.links) > 1:
+    if len(portrait.links) != 1:
         return ""
     if portrait.links[0] not in (FORWARD, BACKWARD):
         return "loosely bound"
@@ -134,8 +137,10 @@ def _traits(portrait: Portrait, others: Sequence[Portrait], threshold: float) ->
         gap = float(np.mean(np.log10(value / theirs) / 2 if name in ("prior", "joint") else value - theirs))
         if name in ("forward", "backward") and value >= threshold:
             link = _predicts(portrait, *(places if name == "forward" else places[::-1]))
-            strength = "nearly always" if value >= 0.85 else "strongly"
-            found.append((2 * gap, strength if len(portrait.links) == 1 else link))
+            if len(portrait.classes) > 2:
+                found.append((2 * gap, link))
+            elif link == _prediction(portrait) or portrait.links == (MUTUAL,):
+                found.append((2 * gap, "nearly always" if value >= 0.85 else "strongly"))
         elif name == "importance":
             found.append((-2 * gap, "with unusual capitals"))
         elif name == "joint":

@@ -13,6 +13,7 @@ from phraseweave.core.grammar.tagsets import CLASS_NAMES, UPOS, tag_patterns
 from phraseweave.core.runtime.arrays import equal_rows
 from phraseweave.core.settings import KINDS, Kind
 
+BEST = 20
 _EXAMPLES = 6
 _SAMPLE = 1000  # members, whose features go into the name
 
@@ -32,7 +33,7 @@ class ClusterSummary:
     tag_pattern: str  # the commonest; empty without word classes
     tag_agreement: float | None
     classes: list[Shares]  # by position
-    glue: float  # the median
+    glue: float  # the median of its BEST members. Those that a small cluster lacks count as 0.
     examples: list[str]
 
     def kind_in_words(self) -> str:
@@ -70,7 +71,7 @@ def summarise_clusters(group: Group, *, threshold: float) -> list[ClusterSummary
                 kinds=np.bincount(group.members.kind[members], minlength=len(KINDS)) / len(members),
                 classes=each.classes,
                 words=_commonest_words(group.members.take(sample)),
-                links=each.links,
+                links=_usual_links(links[members]),
                 medians=dict(zip(features, np.median([f[sample] for f in features.values()], axis=1), strict=True)),
                 medoid=each.medoid,
             )
@@ -90,6 +91,7 @@ def _summarise(group: Group, number: int, members: np.ndarray, links: np.ndarray
     is_central = has_pattern if group.length == 2 or not is_formed else distances <= np.median(distances)
     typical = has_kind & is_central & (group.features.importance[members] >= 0.25)
     examples = members[np.argsort(~typical, kind="stable")[:_EXAMPLES]]
+    best = expressions.glue[members[:BEST]]
     tag_pattern = tag_patterns(classes[[has_tags.argmax()]])[0].as_py()
     return ClusterSummary(
         length=group.length,
@@ -104,9 +106,16 @@ def _summarise(group: Group, number: int, members: np.ndarray, links: np.ndarray
         tag_pattern=tag_pattern,
         tag_agreement=float(has_tags.mean()) if tag_pattern else None,
         classes=[_shares(column) for column in classes.T[: group.length]],
-        glue=float(np.median(expressions.glue[members])),
+        glue=float(np.median(np.r_[best, np.full(BEST - len(best), min(0, best.min()))])),
         examples=expressions.take(examples).texts.to_pylist(),
     )
+
+
+def _usual_links(links: np.ndarray) -> tuple[int, ...]:
+    """The pattern that a clear majority has, if any does. The medoid's need not be that."""
+    pattern_of = equal_rows(links)
+    is_usual = pattern_of == np.bincount(pattern_of).argmax()
+    return tuple(links[is_usual.argmax()].tolist()) if is_usual.mean() >= 0.6 else ()
 
 
 def _commonest_words(members: Expressions) -> list[tuple[str, float]]:
@@ -124,6 +133,8 @@ def fewer_clusters(group: Group, k: int) -> str:
     if len(group.clusters) >= k:
         return ""
     clustered = int((group.clusters.labels != FRAGMENTS).sum())
-    among = f"{clustered:,} of them" if clustered == len(group.members) else f"the {clustered:,} that are no fragments"
+    among = (
+        f"{clustered:,} of them" if clustered == len(group.members) else f"those that are no fragments ({clustered:,})"
+    )
     why = f"among {among}, there are no more distinct sets of features" if clustered else "they are all fragments"
     return f"Expressions of {group.length} words form {len(group.clusters)} of the {k} clusters asked for: {why}."

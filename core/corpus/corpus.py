@@ -19,7 +19,7 @@ NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _ANNOTATIONS = pa.schema(
     zip(
         Annotation._fields,
-        [pa.int64(), pa.int64(), pa.string(), pa.string(), pa.string(), pa.bool_()],
+        [pa.int64(), pa.int64(), pa.string(), pa.string(), pa.string(), pa.bool_(), pa.int32(), pa.string()],
         strict=True,
     )
 )
@@ -55,6 +55,11 @@ class Corpus:
 
     def words_by_file(self, document_sizes: np.ndarray) -> np.ndarray:
         return np.bincount(self.files, document_sizes, len(self.report)).astype(int)
+
+    def values_of(self, field: str) -> list[str]:
+        """By document. Empty where it has none."""
+        files = (self.report[row]["file"] if field == "file" else "" for row in self.files)
+        return [document.get(field, file) for document, file in zip(self.metadata, files, strict=True)]
 
     @cached_property
     def language(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import chardet
@@ -51,6 +52,8 @@ class Word(NamedTuple):
     lemmas: Sequence[str]
     tags: Sequence[str]
     space_after: bool = True
+    head: int | None = None  # the place in its sentence of the token that it hangs on
+    relation: str = ""
 
 
 class Annotation(NamedTuple):
@@ -62,6 +65,8 @@ class Annotation(NamedTuple):
     lemma: str
     tag: str
     opens: bool  # whether a new segment starts here
+    head: int  # bytes from its start to that of the word that it hangs on; 0 if none is given
+    relation: str
 
 
 @dataclass
@@ -78,15 +83,15 @@ def annotated_document(sentences: Iterable[Sequence[Word]], metadata: dict[str, 
     pieces, annotations, offset = [], [], 0
     for sentence in sentences:
         opens = True
-        for number, word in enumerate(interruptible(sentence), 1):
-            end = offset + len(word.form.encode())
+        gaps = [*(" " * word.space_after for word in interruptible(sentence[:-1])), "\n"][: len(sentence)]
+        pieces += (written := [word.form + gap for word, gap in zip(sentence, gaps, strict=True)])
+        *starts, offset = accumulate((len(each.encode()) for each in written), initial=offset)
+        for word, start in zip(interruptible(sentence), starts, strict=True):
+            end, head = start + len(word.form.encode()), 0 if word.head is None else starts[word.head] - start
             if _HAS_WORD(word.form):
                 for lemma, tag in zip(word.lemmas, word.tags, strict=True):
-                    annotations.append(Annotation(offset, end, word.form, lemma, tag, opens))
+                    annotations.append(Annotation(start, end, word.form, lemma, tag, opens, head, word.relation))
                     opens = False
             else:
                 opens = True
-            gap = "\n" if number == len(sentence) else " " if word.space_after else ""
-            pieces.append(word.form + gap)
-            offset = end + len(gap)
     return Document("".join(pieces), metadata, name, annotations=annotations)

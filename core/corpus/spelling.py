@@ -6,11 +6,20 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+import regex
 
 from phraseweave.core.corpus.scanner import INVISIBLE
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PLAIN = str.maketrans({**dict.fromkeys(INVISIBLE), "‐": "-", "‑": "-", **{chr(c): s for c, s in _LIGATURES.items()}})
+_UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+_MARKS = regex.compile(r"\p{Mn}")
+# Letters with a place of their own in an alphabet: after z, in this order, or else after their plain letter.
+_AFTER_Z = {"sv": "åäö", "fi": "åäö", "da": "æøå", "nb": "æøå"}
+_OWN_LETTERS = {
+    **{"es": "ñ", "pl": "ąćęłńóśźż", "cs": "čřšž", "sk": "äčôšž", "sl": "čšž", "hr": "čćđšž", "ro": "ăâîșț"},
+    **{"tr": "çğöşü", "hu": "öőüű", "lt": "čšž", "lv": "čģķļņšž", "ru": "й", "uk": "їй", "bg": "й"},
+}
 _BROKEN = re.compile(r"([-‐‑\u00ad])[ \t]*\n[ \t]*")
 
 
@@ -21,6 +30,22 @@ def legible(word: str) -> str:
 
 def counted(word: str) -> str:
     return word if word.isascii() else legible(word).replace("’", "'").replace("ʼ", "'")
+
+
+def unaccented(word: str) -> str:
+    word = word.casefold()
+    if word.isascii():
+        return word
+    return _MARKS.sub("", unicodedata.normalize("NFD", counted(word))).translate(_UNDECOMPOSED)
+
+
+def alphabetical_key(word: str, language: str) -> tuple[str, str]:
+    """Of a word without its case. An accent counts only between words that are otherwise the same."""
+    if word.isascii():
+        return word, word
+    own = {letter: f"{unaccented(letter)}\uffff{place}" for place, letter in enumerate(_OWN_LETTERS.get(language, ""))}
+    own |= {letter: f"z\uffff{place}" for place, letter in enumerate(_AFTER_Z.get(language, ""))}
+    return "".join(own.get(letter) or unaccented(letter) for letter in counted(word)), word
 
 
 def _plain(word: str) -> str:

@@ -8,18 +8,20 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from phraseweave.core.corpus.corpus import NUMBER, Corpus
+from phraseweave.core.corpus.corpus import NUMBER, Corpus, is_numeric
 from phraseweave.core.corpus.languages import language_code
+from phraseweave.core.corpus.periods import as_months, place_label
 from phraseweave.core.errors import InputError, RuleError
 from phraseweave.core.runtime.arrays import frozen
 from phraseweave.core.settings import Duplicates, Entries
 
 _RANGE = re.compile(rf"({NUMBER.pattern})?\.\.({NUMBER.pattern})?")
+_DATE_RANGE = re.compile(r"(\d{4}(?:-\d\d)?)?\.\.(\d{4}(?:-\d\d)?)?")
 
 
 @dataclass(frozen=True)
 class Condition:
-    """FIELD=VALUE, or FIELD=LOW..HIGH for numbers."""
+    """FIELD=VALUE, or FIELD=LOW..HIGH for numbers and dates."""
 
     field: str
     value: str
@@ -35,8 +37,8 @@ class Condition:
         return cls(name.strip(), value.strip())
 
     @classmethod
-    def between(cls, field: str, low: float, high: float) -> "Condition":
-        return cls(field, f"{low:.15g}..{high:.15g}")
+    def between(cls, field: str, low: float, high: float, unit: str = "") -> "Condition":
+        return cls(field, f"{place_label(low, unit)}..{place_label(high, unit)}")
 
     def __str__(self) -> str:
         return f"{self.field}={self.value}"
@@ -51,6 +53,15 @@ class Condition:
         if self.bounds and NUMBER.fullmatch(value):
             return self.bounds[0] <= float(value) <= self.bounds[1]
         return value.casefold() == self.value.casefold()
+
+    def admitted(self, values: list[str]) -> set[str]:
+        """Of a field's values. Dates lie in a range of years, such as 1990..1999, or of months: 2020-03..2020-06."""
+        met = set(filter(self.admits, values))
+        if (ends := _DATE_RANGE.fullmatch(self.value)) and not is_numeric(values):
+            low, high = (f"{ends[1] or '0'}-01"[:7], f"{ends[2] or '9999'}-12"[:7])
+            months = as_months(self.field, values, exact="-" in self.value)
+            met |= {value for value, month in months.items() if low <= place_label(month, "month") <= high}
+        return met
 
 
 def select_documents(corpus: Corpus, *, where: Entries, duplicates: Duplicates) -> Corpus:
@@ -83,7 +94,7 @@ def _meeting(corpus: Corpus, conditions: tuple[str, ...]) -> np.ndarray:
         if name not in corpus.fields:
             known = ", ".join(corpus.fields) or "none"
             raise RuleError(f"The documents have no field “{name}”. They have: {known}.", "where", condition)
-        met = set(filter(parsed.admits, corpus.fields[name]))
+        met = parsed.admitted(corpus.fields[name])
         if name == "file" and not met:
             raise RuleError(
                 f"“{condition}” matches no file. Name one in full, as in: {corpus.fields[name][0]}.", "where", condition
@@ -91,8 +102,7 @@ def _meeting(corpus: Corpus, conditions: tuple[str, ...]) -> np.ndarray:
         wanted.setdefault(name, set()).update(met)
     keep = np.ones(len(corpus.names), bool)
     for name, met in wanted.items():
-        files = (corpus.report[row]["file"] if name == "file" else "" for row in corpus.files)
-        keep &= [document.get(name, file) in met for document, file in zip(corpus.metadata, files, strict=True)]
+        keep &= [value in met for value in corpus.values_of(name)]
     return keep
 
 

@@ -216,6 +216,7 @@ def pool_tokens(first: Tokens, second: Tokens) -> Tokens:
         ends=nothing,
         tags=nothing,
         classes=nothing,
+        origins=np.r_[first.origins, second.origins],
         lemmas={},
         words=words,
         spellings=spellings,

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby
 
@@ -41,6 +41,9 @@ class Tokens:
     mode: Mode  # of the scanner
     folded: bool
     lemmas: dict[str, list[list[int]]]  # where they are counted: each form's ids, its commonest reading first
+    # Empty for running text. Otherwise the segments are words that grammar links, and these their positions in the
+    # text. The counts of words and the sizes of documents are still the text's.
+    origins: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
 
     @property
     def size(self) -> int:
@@ -148,6 +151,20 @@ class Tokens:
 
     def document_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.document_starts, positions, side="right") - 1
+
+    def documents_by_position(self) -> np.ndarray:
+        sizes = np.diff(np.r_[0, self.document_starts[1:], len(self.ids)])
+        return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+
+    def position_at(self, offsets: np.ndarray) -> np.ndarray:
+        """Of the last word that starts at or before each of these bytes of the text."""
+        positions = np.searchsorted(self._rising_starts, offsets.astype(self.starts.dtype), side="right") - 1
+        return np.maximum(positions - (self.ids[positions] == BOUNDARY), 0).clip(max=self.size + self.segments - 1)
+
+    @cached_property
+    def _rising_starts(self) -> np.ndarray:
+        """A boundary has the start of the word before it."""
+        return np.maximum.accumulate(self.starts)
 
     def among(self, words: Iterable[str]) -> np.ndarray:
         """By id: whether the word is one of these, whatever its case."""

@@ -2,6 +2,7 @@
 
 import re
 
+from phraseweave.core.corpus.added_fields import parse_fields
 from phraseweave.core.corpus.document import Incoming
 from phraseweave.core.errors import InputError
 
@@ -20,7 +21,7 @@ def parse_glossary(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, terms)))
 
 
-LIST_PARSERS = {"function_words": parse_function_words, "glossary": parse_glossary}
+LIST_PARSERS = {"function_words": parse_function_words, "glossary": parse_glossary, "fields": parse_fields}
 
 
 def list_text(data: bytes, name: str) -> str:

@@ -1,84 +1,44 @@
 """Keyword-in-context lines, in the original text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
+import regex
 
 from phraseweave.core.corpus.corpus import Corpus
-from phraseweave.core.corpus.spelling import counted
-from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
+from phraseweave.core.corpus.scanner import UNSPACED_SCRIPTS
 from phraseweave.core.counting.occurrences import Occurrences
+from phraseweave.core.runtime import progress
 
-Order = Literal["text", "left", "right"]
-ORDERS: dict[Order, str] = {"text": "Text order", "left": "Left context", "right": "Right context"}
-_CONTEXT = 80  # characters on either side
-_CONTEXT_WORDS = 8
+_CONTEXT = 100  # characters on either side, at most
 _PARAGRAPH = 3000  # bytes on either side, at most
 _SENTENCE = 150
 _SENTENCE_END = re.compile(r"(?<=[.!?;]) (?!\d)|(?<=[。！？])")
 _BLANK_LINE, _LINE_BREAK = re.compile(r"\n[ \t]*\n"), re.compile("\n")
-_UNPRINTABLE = re.compile(r"[\s\x00-\x1f]+")
+_CONTROLS = dict.fromkeys(range(32), " ")
+_BETWEEN_WORDS = regex.compile(f"[ {UNSPACED_SCRIPTS}]")
+Piece = tuple[str, int]  # some text, and the number of its mark, or 0
 
 
 @dataclass(frozen=True)
 class Line:
-    position: int
+    start: int  # of the keyword, in the corpus's bytes
+    end: int
     left: str
-    keyword: str
+    keyword: str  # from the hit's first word to its last
     right: str
     document: str
 
 
-def arrange(found: Occurrences, *, order: Order = "text", near: str = "") -> Occurrences:
-    """Sort occurrences by their nearest three words on one side. Keep those with all the words of
-    `near`, or words that start so, within eight words."""
-    tokens, found = found.tokens, found.in_text_order()
-    wanted = tokens.split(near)
-    if order == "text" and not wanted:
-        return found
-    sides = {"left": _neighbours(tokens, found.firsts, -1), "right": _neighbours(tokens, found.lasts, 1)}
-    keep = np.ones(len(found), bool)
-    for typed in wanted:
-        start = counted(typed).casefold()
-        matches = np.array([counted(word).startswith(start) for word in tokens.caseless], bool)
-        matches[[ids[0] for ids in tokens.readings(typed)]] = True
-        keep &= matches[sides["left"]].any(axis=0) | matches[sides["right"]].any(axis=0)
-    if order == "text":
-        return found.take(keep)
-    used, keys = np.unique(sides[order][:3, keep], return_inverse=True)
-    alphabetical = np.unique([tokens.caseless[each][:30] for each in used], return_inverse=True)[1]
-    return found.take(keep).take(np.lexsort(alphabetical[keys][::-1]))
-
-
-def _neighbours(tokens: Tokens, positions: np.ndarray, step: int) -> np.ndarray:
-    """The next words in one direction, a row for each distance, across punctuation but not documents."""
-    document = tokens.document_of(positions)
-    low, high = tokens.document_starts[document], np.r_[tokens.document_starts[1:], len(tokens.ids)][document]
-    rows = []
-    for _ in range(_CONTEXT_WORDS):
-        positions = positions + step
-        positions = positions + step * (tokens.ids.take(positions, mode="clip") == BOUNDARY)
-        rows.append(tokens.ids.take(positions, mode="clip") * ((low <= positions) & (positions < high)))
-    return np.array(rows)
-
-
 def lines(corpus: Corpus, found: Occurrences) -> list[Line]:
-    """A hit's keyword runs from its first word to its last."""
-    return [
-        replace(line, left=line.left[-_CONTEXT:], right=line.right[:_CONTEXT].rstrip())
-        for line in _lines(corpus, found, 4 * _CONTEXT, within_paragraph=False)
-    ]
+    return list(_lines(corpus, found, 4 * _CONTEXT + 8, _CONTEXT, within_paragraph=False))
 
 
 def paragraphs(corpus: Corpus, found: Occurrences, reach: int = _PARAGRAPH) -> list[Line]:
-    return [
-        replace(line, left=line.left.lstrip(), right=line.right.rstrip())
-        for line in _lines(corpus, found, reach, within_paragraph=True)
-    ]
+    return list(_lines(corpus, found, reach, reach, within_paragraph=True))
 
 
 def sentences(corpus: Corpus, found: Occurrences) -> list[Line]:
@@ -95,23 +55,77 @@ def _sentence(line: Line) -> Line:
     return replace(line, left=left, right=right)
 
 
+def marked(corpus: Corpus, line: Line, spans: Sequence[tuple[int, int]]) -> tuple[list[Piece], list[Piece]]:
+    """Its left and right context, in pieces. The words at these bytes get marks numbered from 1."""
+    places: tuple[list[tuple[int, int, int]], ...] = ([], [])
+    for mark, (start, end) in enumerate(spans, 1):
+        if start < end <= line.start:
+            at = len(line.left) - len(_tidy(corpus.excerpt(start, line.start)))
+            places[0].append((at, len(_tidy(corpus.excerpt(start, end))), mark))
+        elif line.end <= start < end:
+            at = len(_tidy(corpus.excerpt(line.end, start)))
+            places[1].append((at, len(_tidy(corpus.excerpt(start, end))), mark))
+    return _pieces(line.left, places[0]), _pieces(line.right, places[1])
+
+
+def _pieces(text: str, places: list[tuple[int, int, int]]) -> list[Piece]:
+    pieces, done = [], 0
+    for at, size, mark in sorted(places):
+        if at >= done:
+            pieces += [(text[done:at], 0), (text[at : at + size], mark)]
+            done = at + size
+    return [*pieces, (text[done:], 0)]
+
+
 def table(corpus: Corpus, found: Occurrences) -> pa.Table:
-    rows = lines(corpus, found)
-    return pa.table({name: [getattr(line, name) for line in rows] for name in ("left", "keyword", "right", "document")})
+    """With the fields of each line's document. One that is named as a column is gets "field" in front."""
+    parts = {"left": "left", "match": "keyword", "right": "right"}
+    batches = []
+    for start in range(0, max(1, len(found)), 50_000):
+        progress.report("Writing the lines", start / max(1, len(found)))
+        rows = lines(corpus, found.take(slice(start, start + 50_000)))
+        batches.append(
+            pa.table(
+                {name: pa.array([getattr(each, part) for each in rows], pa.string()) for name, part in parts.items()}
+            )
+        )
+    texts, documents = pa.concat_tables(batches), found.documents()
+    columns = {"document": pa.array(corpus.names).take(documents)} | {name: texts[name] for name in parts}
+    for field in corpus.fields:
+        name = f"field {field}" if field in columns else field
+        columns[name] = pa.array(corpus.values_of(field), pa.string()).take(documents)
+    return pa.table(columns)
 
 
-def _lines(corpus: Corpus, found: Occurrences, reach: int, *, within_paragraph: bool) -> Iterator[Line]:
-    """With up to `reach` bytes on either side."""
-    firsts, tokens = found.firsts, found.tokens
-    columns = (firsts, tokens.starts[firsts], tokens.ends[found.lasts], found.documents())
-    for position, start, end, document in zip(*(each.tolist() for each in columns), strict=True):
-        low, high = corpus.offsets[document : document + 2].tolist()
+def _lines(corpus: Corpus, found: Occurrences, reach: int, most: int, *, within_paragraph: bool) -> Iterator[Line]:
+    """With up to `reach` bytes and `most` characters on either side, and no part of a word."""
+    documents = found.documents()
+    columns = (*found.byte_spans(), documents, corpus.offsets[documents], corpus.offsets[documents + 1])
+    for start, end, document, low, high in zip(*(each.tolist() for each in columns), strict=True):
         left, right = corpus.excerpt(max(low, start - reach), start), corpus.excerpt(end, min(high, end + reach))
+        is_cut = [start - reach > low, end + reach < high]
         if within_paragraph:
             edge = _BLANK_LINE if corpus.wrapped[document] else _LINE_BREAK
-            left, right = edge.split(left)[-1], edge.split(right)[0]
-        left, keyword, right = (_UNPRINTABLE.sub(" ", part) for part in (left, corpus.excerpt(start, end), right))
-        yield Line(position, left, keyword, right, corpus.names[document])
+            (*before, left), (right, *after) = edge.split(left), edge.split(right)
+            is_cut = [is_cut[0] and not before, is_cut[1] and not after]
+        left, right = (
+            _whole_words(_tidy(left)[::-1], most, is_cut[0])[::-1],
+            _whole_words(_tidy(right), most, is_cut[1]),
+        )
+        yield Line(start, end, left, _tidy(corpus.excerpt(start, end)), right, corpus.names[document])
+
+
+def _tidy(text: str) -> str:
+    """With one space for any run of spaces or control characters."""
+    return " ".join(f"|{text if text.isprintable() else text.translate(_CONTROLS)}|".split())[1:-1]
+
+
+def _whole_words(text: str, most: int, is_cut: bool) -> str:
+    """The start of a text that may itself end inside a word."""
+    end = min(len(text) - is_cut, most)
+    while 0 < end < len(text) and not _BETWEEN_WORDS.match(text, end):
+        end -= 1
+    return text[: max(end, 0)].rstrip()
 
 
 def distribution(found: Occurrences, bins: int = 100) -> tuple[np.ndarray, np.ndarray]:

@@ -137,3 +137,31 @@ def _commonest(values: np.ndarray, found: np.ndarray, n: int) -> int:
         if tally[slot] > tally[best]:
             best = slot
     return example[best]
+
+
+def split_shares(sets: OccurrenceSets) -> np.ndarray:
+    """Of words that grammar links: the share of each set's hits that have other words among theirs in the text."""
+    shares, origins = np.zeros(len(sets)), sets.tokens.origins
+    for length in np.unique(sets.length).tolist():
+        own = sets.take(sets.length == length)
+        is_split = np.ptp(origins[sets.starts[:, None] + np.arange(length)], axis=1) >= length
+        shares[sets.length == length] = own.count_where(is_split) / own.count
+    return shares
+
+
+def documents_before(sets: OccurrenceSets, end: int) -> np.ndarray:
+    """For each set, how many of the documents before this one have any of its hits."""
+    counts = np.zeros(len(sets), np.int32)
+    _count_documents(sets.tokens.documents_by_position()[sets.starts], sets.first, sets.count, end, counts)
+    return counts
+
+
+@kernel
+def _count_documents(pool: np.ndarray, first: np.ndarray, count: np.ndarray, end: int, counts: np.ndarray) -> None:
+    """`pool` has each hit's document."""
+    last_seen_by = np.full(end, -1)
+    for row in range(len(first)):
+        for document in pool[first[row] : first[row] + count[row]]:
+            if document < end and last_seen_by[document] != row:
+                last_seen_by[document] = row
+                counts[row] += 1

@@ -103,9 +103,12 @@ class Index:
 
 def build_index(tokens: Tokens, *, max_length: int) -> Index:
     depth = max_length + 1
-    word_starts = frozen(np.r_[0, np.cumsum(tokens.counts)])
-    positions = np.empty(tokens.size, np.int32)
-    shared = np.zeros(tokens.size + 1, np.uint8)
+    counts = (
+        np.bincount(tokens.ids, tokens.ids != BOUNDARY, len(tokens.words)) if len(tokens.origins) else tokens.counts
+    )
+    word_starts = frozen(np.r_[0, np.cumsum(counts, dtype=np.int64)])
+    positions = np.empty(word_starts[-1], np.int32)
+    shared = np.zeros(word_starts[-1] + 1, np.uint8)
 
     def sort_part(part: tuple[int, int]) -> None:
         first, end = np.searchsorted(word_starts, part, side="right") - 1

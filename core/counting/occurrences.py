@@ -43,6 +43,12 @@ class Occurrences:
     def lasts(self) -> np.ndarray:
         return self.positions.max(axis=1, initial=BLANK)
 
+    def byte_spans(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where each hit starts and ends in the corpus's text."""
+        starts, is_filled = self.tokens.starts[self.positions].astype(np.int64), self.positions != BLANK
+        ends = self.tokens.ends[self.positions].astype(np.int64)
+        return starts.min(axis=1, where=is_filled, initial=2**32), ends.max(axis=1, initial=0)
+
     def in_text_order(self) -> "Occurrences":
         return self.take(np.argsort(self.firsts, kind="stable"))
 
@@ -106,8 +112,12 @@ class OccurrenceSets:
 
     def count_from(self, position: int) -> np.ndarray:
         """For each set, how many of its hits start here or later."""
-        later = np.r_[0, np.cumsum(self.starts >= position)]
-        return later[self.first + self.count] - later[self.first]
+        return self.count_where(self.starts >= position)
+
+    def count_where(self, flags: np.ndarray) -> np.ndarray:
+        """For each set, how many of its hits are flagged in the pool."""
+        before = np.r_[0, np.cumsum(flags)]
+        return before[self.first + self.count] - before[self.first]
 
     def hits(self, numbers: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The set and the start of these hits, numbered through the sets, or of all."""

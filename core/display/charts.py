@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+import pyarrow as pa
 
+from phraseweave.core.corpus.periods import Periods, place_label
 from phraseweave.core.expressions.contest import Contest, figure
 from phraseweave.core.queries.comparison import Comparison
 
 # Okabe and Ito's colours, which colour-blind readers tell apart, and which show on light and dark.
 BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#8A8F98"
+_LINES = [(colour, dash) for dash in ("solid", "dash") for colour in (BLUE, ORANGE, "#009E73", "#CC79A7", GREY)]
+_MOST_BARS = 60  # the values with the most words
 
 
 def literal(text: str) -> str:
@@ -124,6 +129,37 @@ def contrast_chart(comparison: Comparison, rows: np.ndarray, names: Sequence[str
     rates = comparison.counts[rows] * 1e6 / comparison.sizes
     series = dict(zip(names, rates.T.tolist(), strict=True))
     return bars(comparison.union.take(rows).texts.to_pylist(), series, "Per million words")
+
+
+def rate_chart(series: Mapping[str, pa.Table], periods: Periods, height: int = 230) -> go.Figure:
+    """Lines where the periods have an order, and otherwise bars. Each table is a query's rates."""
+    place_of, is_line = dict(zip(periods.labels, periods.places.tolist(), strict=False)), len(periods.places) > 0
+    traces = []
+    for (name, table), (colour, dash) in zip(series.items(), cycle(_LINES)):
+        table = table if is_line else table.take(np.sort(np.argsort(-table["words"].to_numpy())[:_MOST_BARS]))
+        labels = table["value"].to_pylist()
+        look = {"type": "scatter", "mode": "lines+markers" if len(labels) <= 60 else "lines", "line": {"dash": dash}}
+        traces.append(
+            (look if is_line else {"type": "bar"})
+            | {
+                "name": literal(name),
+                "x": [place_of[each] if is_line else literal(each) for each in labels],
+                "y": table["per_million"].to_pylist(),
+                "hovertext": [
+                    f"{literal(each)}: {count:,} times"
+                    for each, count in zip(labels, table["frequency"].to_pylist(), strict=True)
+                ],
+                "hovertemplate": "%{hovertext}, %{y:,.1f} per million<extra></extra>",
+                "marker": {"color": colour, "size": 5} if is_line else {"color": colour},
+            }
+        )
+    x: dict[str, Any] = {"tickformat": "d"} if is_line else {"type": "category"}
+    if periods.unit == "month":
+        ticks = periods.places[:: 1 + len(periods.places) // 7].tolist()
+        x = {"tickvals": ticks, "ticktext": [place_label(each, "month") for each in ticks]}
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
+    y = axis_title("Per million") | {"rangemode": "tozero"}
+    return make_figure(traces, height, x, y, showlegend=len(series) > 1, legend=legend)
 
 
 def distribution_chart(counts: np.ndarray, documents: Sequence[str]) -> go.Figure:

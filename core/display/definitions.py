@@ -1,6 +1,6 @@
 """Each technical word, explained once. Pages and reports use these sentences and no others."""
 
-from phraseweave.core.settings import OPTIONS
+from phraseweave.core.settings import DEFAULTS, OPTIONS, Settings
 
 DEFINITIONS = {
     "glue": OPTIONS["measure"].help.partition(". ")[0] + ".",
@@ -18,14 +18,30 @@ DEFINITIONS = {
     "dispersion": "Dispersion (Gries's DP) is 0 if an expression is spread evenly over the documents, and near 1 "
     "if it is bunched in a few.",
     "score": "The score orders the list, with fragments last. It is a sum of points, which Why? shows one by one.",
-    "local maximum": "A local maximum holds together better than the shorter and longer phrases around it.",
     "log ratio": "Log ratio is the size of a difference: each step of 1 doubles how much more frequent the "
     "expression is in A than in B. Below 0 it is more frequent in B.",
     "g2": "G² (log-likelihood) is how sure a difference is. Above 15, chance is an unlikely cause.",
+    "log dice": "LogDice is how typical a pair is, whatever the size of the corpus: 14 if its words always meet, and "
+    "1 less for each halving.",
+    "mi": "MI (mutual information) is how many doublings more often a pair meets than by chance. It favours "
+    "rare words.",
+    "split": "Split is the share of occurrences with other words in between.",
+    "slope": "Slope (Theil and Sen's) is the typical change, as a share of the expression's mean rate.",
+    "q": "q is Mann and Kendall's p, corrected for the number of expressions tested (Benjamini and Hochberg).",
     "other": "(other) stands for every word that the network does not list, and for the edge of a segment.",
 }
-NO_EXPRESSIONS = (
-    "No expression meets these settings. Try a lower minimum frequency, fewer documents or a shorter length, the "
-    "relaxed rule, ignoring capitals, or a larger corpus."
-)
 CHARACTERS_AS_UNITS = "This script puts no spaces between words, so its characters are counted as the units."
+
+
+def no_expressions(settings: Settings) -> str:
+    """With only the remedies that could help."""
+    if settings.min_length > settings.max_length:
+        return (
+            f"The shortest expression ({settings.min_length} words) is set above the longest ({settings.max_length})."
+        )
+    raised = [name for name in ("min_per_million", "min_documents") if getattr(settings, name) > DEFAULTS[name]]
+    remedies = ["a lower minimum frequency"] * (settings.min_frequency > 1)
+    remedies += [f"a lower “{OPTIONS[name].label}”" for name in raised] + ["ignoring capitals"] * (
+        settings.case == "keep"
+    )
+    return f"No expression meets these settings. Try {', or '.join([*remedies, 'a larger corpus'])}."

@@ -18,7 +18,12 @@ _FORMULA = r"^\s*[=+\-@＝＋－＠]"
 
 
 def to_csv(table: pa.Table) -> bytes:
-    return codecs.BOM_UTF8 + ",".join(table.column_names).encode() + b"\n" + _rows(table)
+    return codecs.BOM_UTF8 + ",".join(map(_heading, table.column_names)).encode() + b"\n" + _rows(table)
+
+
+def _heading(name: str) -> str:
+    """A field's name is the user's text."""
+    return name if name.isidentifier() else _rows(pa.table({"name": [name]})).decode().rstrip("\n")
 
 
 def _rows(table: pa.Table) -> bytes:

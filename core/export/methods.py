@@ -18,12 +18,14 @@ def methods_paragraph(analysis: Analysis) -> str:
     subcorpus = f", restricted to {', '.join(values['where'])}" if values["where"] else ""
     localmaxs = f"LocalMaxs (Silva and Lopes 1999; {values['rule']} rule, glue: {named('measure')})"
     method = ranker_of(analysis.settings).method.format(localmaxs=localmaxs)
+    corrected = (analysis.get(stages.EXPRESSIONS).kind != analysis.get(stages.FILTERED).kind).sum()
     remarks = {
         "fold_nested": " Nested expressions were folded under their longest form.",
         "glossary": f" The {len(values['glossary']):,} terms of a glossary were left out.",
         "function_words": " The list of function words was edited.",
+        "min_per_million": f" Those with under {values['min_per_million']:g} per million words were left out.",
         "min_documents": f" Those in fewer than {values['min_documents']:,} documents were left out.",
-        "corrected_kinds": f" The kind of {len(values['corrected_kinds']):,} of them was corrected by hand.",
+        "corrected_kinds": f" The kind of {corrected:,} of them was corrected by hand.",
     }
     left_out = "".join(remark for setting, remark in remarks.items() if values[setting] != DEFAULTS[setting])
     if values["unit"] in ("lemma", "tag") and not has_layer(corpus, values["unit"]):

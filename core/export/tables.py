@@ -21,7 +21,7 @@ Files = Iterator[tuple[str, Iterable[bytes]]]  # each file's name, and its bytes
 _CLUSTERS = pa.schema(
     {"length": pa.int64(), "cluster": pa.int64(), "name": pa.string(), "size": pa.int64(), "medoid": pa.string()}
     | {"pattern": pa.string(), "agreement": pa.float64(), "kind": pa.string(), "kind_agreement": pa.float64()}
-    | {"tag_pattern": pa.string(), "tag_agreement": pa.float64(), "median_glue": pa.float64()}
+    | {"tag_pattern": pa.string(), "tag_agreement": pa.float64(), "best_glue": pa.float64()}
 )
 
 
@@ -57,6 +57,8 @@ class Results:
         columns |= {name: table[name] for name in ("score", "glue", "local_maximum")}
         columns |= {name: self._padded(values) for name, values in _cluster_columns(self.analysis).items()}
         columns |= {name: table[name] for name in ("kind", "tag_pattern")}
+        if "split" in table.column_names:
+            columns["split"] = pc.round(table["split"], 4)
         if review.decisions:
             columns |= {"decision": table["decision"], "note": table["note"]}
         if review.conflicts:
@@ -86,7 +88,7 @@ class Results:
 
     def clusters(self) -> pa.Table:
         rows = [
-            vars(each) | {"cluster": each.number, "median_glue": each.glue, "name": self.review.name_of(each)}
+            vars(each) | {"cluster": each.number, "best_glue": each.glue, "name": self.review.name_of(each)}
             for each in all_clusters(self.analysis)
         ]
         table = pa.Table.from_pylist(rows, _CLUSTERS)

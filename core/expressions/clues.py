@@ -23,8 +23,7 @@ BEFORE, AFTER = 0, 1  # the sides
 SAMPLED = 12  # occurrences, of which the surroundings are read
 _PASSAGE_REACH = 6  # tokens on each side
 
-# A shape has a letter a word. A function word of an open class is in lower case ("not" r, "same" a), a preposition
-# that links nouns is L, and a reference such as "II" is K. Without classes there are only W, w and K.
+# For a content word and a function word. kinds.py has the key.
 _LETTERS = {
     **{"NOUN": "Nn", "PROPN": "Pp", "ADJ": "Aa", "VERB": "Vv", "ADV": "Rr", "X": "Ff", "NUM": "MM", "INTJ": "JJ"},
     **{"ADP": "II", "AUX": "XX", "CCONJ": "CC", "SCONJ": "SS", "DET": "DD", "PRON": "OO", "PART": "TT"},
@@ -64,7 +63,7 @@ class Clues:
         if not len(self.tokens.classes):
             return np.zeros((len(self.sets), 4))
         rows, starts = self._sample
-        chances = read_spans(self.tokens, starts, self.sets.length[rows])
+        chances = read_spans("spans", self.tokens, starts, self.sets.length[rows])
         return np.column_stack([self._mean(each) for each in chances.T])
 
     @cached_property

@@ -1,11 +1,12 @@
 """The filters, which all apply after LocalMaxs has compared every n-gram."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from phraseweave.core.corpus.spelling import counted
-from phraseweave.core.corpus.tokens import UNKNOWN
+from phraseweave.core.corpus.tokens import UNKNOWN, Tokens
 from phraseweave.core.counting.index import Index
 from phraseweave.core.counting.occurrences import Finder
 from phraseweave.core.expressions.table import Expressions
@@ -20,19 +21,34 @@ def filter_expressions(
     hosts: Callable[[], np.ndarray],
     *,
     min_frequency: int,
+    min_per_million: float,
     min_documents: int,
     min_length: int,
     fold_nested: bool,
     glossary: Entries,
 ) -> Expressions:
-    keep = (ranked.frequency >= min_frequency) & _is_wanted(ranked, min_documents, min_length, glossary)
+    keep = (ranked.frequency >= min_frequency) & _is_wanted(
+        ranked, min_per_million, min_documents, min_length, glossary
+    )
     if fold_nested:
         keep &= ~((hosts() >= 0) & keep[hosts()])
     return ranked if keep.all() else ranked.take(np.flatnonzero(keep))
 
 
-def _is_wanted(ranked: Expressions, min_documents: int, min_length: int, glossary: Entries) -> np.ndarray:
-    return (ranked.documents >= min_documents) & (ranked.length >= min_length) & ~in_glossary(ranked, glossary)
+def _is_wanted(
+    ranked: Expressions, min_per_million: float, min_documents: int, min_length: int, glossary: Entries
+) -> np.ndarray:
+    is_frequent = ranked.frequency >= least_frequency(ranked.tokens, min_per_million)
+    return (
+        is_frequent
+        & (ranked.documents >= min_documents)
+        & (ranked.length >= min_length)
+        & ~in_glossary(ranked, glossary)
+    )
+
+
+def least_frequency(tokens: Tokens, per_million: float) -> int:
+    return math.ceil(round(per_million * tokens.size / 1e6, 9))
 
 
 def glossary_keys(finder: Finder, term: str) -> set[tuple[str, ...]]:
@@ -79,6 +95,7 @@ def frequency_curve(
     ranked: Expressions,
     hosts: Callable[[], np.ndarray],
     *,
+    min_per_million: float,
     min_documents: int,
     min_length: int,
     fold_nested: bool,
@@ -87,7 +104,7 @@ def frequency_curve(
     """Minimum frequencies, and how many expressions each would leave under the other filters."""
     if not len(ranked):
         return np.zeros(0, int), np.zeros(0, int)
-    frequency = ranked.frequency * _is_wanted(ranked, min_documents, min_length, glossary)
+    frequency = ranked.frequency * _is_wanted(ranked, min_per_million, min_documents, min_length, glossary)
     rows = np.bincount(frequency, minlength=ranked.frequency.max() + 1)
     if fold_nested:  # a row stays folded for as long as its host stays too
         rows -= np.bincount(np.minimum(frequency, frequency[hosts()])[hosts() >= 0], minlength=len(rows))

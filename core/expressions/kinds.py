@@ -1,4 +1,4 @@
-"""Each expression's kind. The first rule that it meets decides, and says why. docs/grammar.md lists them."""
+"""Each expression's kind. The first rule that it meets decides, and says why. docs/kinds.md has the outline."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,8 @@ class Rule:
 
 def deciding_rules(clues: Clues) -> tuple[Sequence[Rule], np.ndarray]:
     """The rules, and for each set the place of the one that decides."""
-    first, *others = rules = _WITH_CLASSES if len(clues.tokens.classes) else _WITHOUT_CLASSES
+    for_text = _WITH_CLASSES if len(clues.tokens.classes) else _WITHOUT_CLASSES
+    first, *others = rules = _FOR_LINKED_VERBS if len(clues.tokens.origins) else for_text
     places = np.zeros(len(clues.sets), np.uint8)
     rows = np.flatnonzero(~first.is_met(clues))  # which is quick, and settles half of a large corpus
     rest = clues.take(rows)
@@ -42,7 +43,12 @@ def find_kinds(clues: Clues) -> np.ndarray:
     return np.concatenate(parallel_map(find, parts, "Telling phrases from fragments"))
 
 
-# Shapes, in the letters of clues.py.
+# A shape is a regular expression with a letter a word:
+#   N noun   P proper noun   A adjective   V verb   R adverb   F foreign   M number   K reference, as in "Annex II"
+#   D determiner   O pronoun   X auxiliary   C conjunction   S subordinator   T particle ("to")   J interjection
+#   I preposition   L one that links nouns ("of")
+# n, p, a, v, r and f are function words of those classes ("one", "same", "not"). Without classes, W is a content
+# word and w a function word.
 _NOUNS = "[DOa]?[Dan]?(?:[AaNPFMKV]|[Rr][AV])*[NPF][NPFAMK]*"  # with no preposition inside
 _NOUN_PHRASE = f"(?:[AN]C)?{_NOUNS}(?:[ILCD]{_NOUNS}|[ILC][MK]|CA|[Rr]A)*"
 _FUNCTION = "[ILXCSDOTnpavrf]"
@@ -164,7 +170,9 @@ def _deserves_doubt(clues: Clues) -> np.ndarray:
     recurs = is_spread | (clues.is_free & (is_pair | clues.shaped("[NPAV]+[IL]?D?[NPA]?[NP]|NTV")))
     is_bound = is_pair & (clues.apart <= 0.5) & ~clues.capitalised
     stands_alone = (clues.alone >= 0.5) & clues.shaped("[NPFA][NPFAV]")
-    return ~_is_cut(clues) & (is_bound | stands_alone | (recurs & (clues.whole >= 0.25)))
+    return ~_is_cut(clues) & (
+        is_bound | stands_alone | (recurs & ((clues.whole >= 0.25) | (clues.whole * clues.sets.count >= 15)))
+    )
 
 
 def _is_doubtful_noun(clues: Clues) -> np.ndarray:
@@ -173,10 +181,14 @@ def _is_doubtful_noun(clues: Clues) -> np.ndarray:
 
 def _is_set_phrase(clues: Clues) -> np.ndarray:
     recurs = clues.is_free & (clues.sets.count >= 8) & (clues.whole >= 0.3)
-    shaped = clues.shaped("I.*[NI]|N[IL]N|[RrC][^XVv]*[Rr]|SV|A[IL]N|[RrI][Rr][SI]") & (clues.sets.length <= 4)
+    shaped = clues.shaped("I.*[NI]|N[IL]N|[RrC][^XVv]*[Rr]|SV|A[IL]N") & (clues.sets.length <= 4)
     stands_alone = (clues.alone >= 0.75) & (clues.habits.documents >= 2) & clues.shaped("[ITD].{0,2}[VAI]|OXTV")
+    is_frame = clues.is_free & (clues.sets.count >= 30) & clues.shaped("INT|[RrI][Rr][SI]")  # "in order to"
     return (
-        (recurs & shaped) | (stands_alone & (clues.whole >= 0.85)) | (_deserves_doubt(clues) & (clues.reading == OTHER))
+        is_frame
+        | (recurs & shaped)
+        | (stands_alone & (clues.whole >= 0.85))
+        | (_deserves_doubt(clues) & (clues.reading == OTHER))
     )
 
 
@@ -222,6 +234,11 @@ _WITH_CLASSES = (
         "fragment", lambda clues: ~_is_whole(clues), "Where it stands, some of its words belong with words outside it."
     ),
     Rule("fragment", lambda clues: clues.shaped(".*"), "Its word classes make no complete phrase of any kind."),
+)
+_FOR_LINKED_VERBS = (
+    Rule("verb + noun", lambda clues: clues.shaped("[Vv].?[NnK]"), "It is a verb with the noun that hangs on it."),
+    Rule("verb + particle", lambda clues: clues.shaped("[Vv]."), "It is a verb with its particle."),
+    Rule("fragment", lambda clues: clues.shaped(".*"), "It is a prepositional phrase without its verb."),
 )
 _WITHOUT_CLASSES = (
     _in_passage(3),

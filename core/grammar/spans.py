@@ -1,12 +1,13 @@
-"""Whether a stretch of words is a whole phrase where it stands, and of what sort.
+"""A small neural network that reads a stretch of words. `training/spans.py` makes its weights, for two tasks: whether
+the stretch is a whole phrase, and how its two ends are linked.
 
-A small neural network reads the words at and around the two ends. It sees each word's class and one cue: the word
-itself if it is a common grammatical one, or else its capital or its ending. It knows no expression.
-`training/spans.py` makes the weights.
+It sees the words at and around the two ends. Of each it sees the class and one cue: the word itself if it is a common
+grammatical one (or, for links, verb), or else its capital or its ending. It knows no expression.
 """
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +18,8 @@ from phraseweave.core.grammar.network import WEIGHTS, languages
 from phraseweave.core.grammar.tagsets import UPOS
 from phraseweave.core.runtime.kernels import kernel, unordered_kernel
 
-CUT, NOMINAL, VERBAL, OTHER = range(4)  # the readings: not whole, or else whole and by the class of its head
+Task = Literal["spans", "links"]
+CUT, NOMINAL, VERBAL, OTHER = range(4)  # the readings of "spans": not whole, or else whole and by the class of its head
 ANY_LANGUAGE = "any"  # for tags that come with a corpus, or from spaCy
 CAPITAL = "A"
 # Each slot is so far from the first word, or from the last.
@@ -34,9 +36,9 @@ class SpanNetwork:
     output_bias: np.ndarray
 
 
-def read_spans(tokens: Tokens, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def read_spans(task: Task, tokens: Tokens, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """For each span, the probability of each reading. The tokens have classes."""
-    network = _load(tokens.language if tokens.language in languages() else ANY_LANGUAGE)
+    network = load_network(task, tokens.language)
     cues = np.zeros(len(tokens.spellings), np.int32)  # only for the words that are read
     is_read = np.zeros(len(cues), bool)
     _mark_read(tokens.spelled, starts, lengths, is_read)
@@ -62,11 +64,13 @@ def cues_of(words: pa.Array, cues: list[str]) -> np.ndarray:
 
 
 @cache
-def _load(language: str) -> SpanNetwork:
-    with np.load(WEIGHTS / "spans" / f"{language}.npz", allow_pickle=False) as arrays:
-        return SpanNetwork(
-            **{name: each if name == "cues" else each.astype(np.float32) for name, each in arrays.items()}
-        )
+def load_weights(task: Task, language: str) -> dict[str, np.ndarray]:
+    with np.load(WEIGHTS / task / f"{language if language in languages() else ANY_LANGUAGE}.npz") as arrays:
+        return {name: each.astype(np.float32) if each.dtype == np.float16 else each for name, each in arrays.items()}
+
+
+def load_network(task: Task, language: str) -> SpanNetwork:
+    return SpanNetwork(**{name: load_weights(task, language)[name] for name in SpanNetwork.__annotations__})
 
 
 @kernel

@@ -160,7 +160,7 @@ def _subset_counts(index: Index, phrase: Sequence[int]) -> list[int]:
             pairs[:, 0] += pairs[:, 1]
         fresh = (masks >> anchor & 1 == 1) & ~settled
         counts[fresh], settled = tally[fresh], settled | fresh
-    counts[1 << rarest_first[-1]] = sizes[rarest_first[-1]]
+    counts[1 << np.arange(len(words))] = sizes
     return counts.tolist()
 
 

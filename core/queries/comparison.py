@@ -13,14 +13,16 @@ from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.summaries import ClusterSummary
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokenizing import pool_tokens
-from phraseweave.core.counting.habits import observe
+from phraseweave.core.counting.habits import documents_before, observe
 from phraseweave.core.counting.index import Index, build_index
 from phraseweave.core.errors import InputError
 from phraseweave.core.expressions.glue import signed_g2
 from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.grammar.tagsets import tag_patterns
+from phraseweave.core.ranking import ranker_of
 from phraseweave.core.runtime.arrays import equal_rows, first_of_each
 from phraseweave.core.runtime.stage import Other, Stage
-from phraseweave.core.settings import HOW_TO_READ, Entries, Settings
+from phraseweave.core.settings import FRAGMENT, HOW_TO_READ, KINDS, Entries, Settings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,11 +31,12 @@ class Comparison:
 
     union: Expressions  # in the two sides pooled
     counts: np.ndarray
+    documents: np.ndarray
     selected: np.ndarray
     sizes: tuple[int, int]
     log_ratio: np.ndarray
     g2: np.ndarray
-    grammatical: np.ndarray  # whether it has a function word at an end
+    grammatical: np.ndarray  # whether it is a fragment, or has a function word at an end
 
     def rows(self, favouring: int | None = None, *, grammatical: bool = True) -> np.ndarray:
         """All rows, or those that are relatively more frequent on this side."""
@@ -46,8 +49,13 @@ class Comparison:
         for side, name in enumerate("ab"):
             columns[f"frequency_{name}"] = self.counts[rows, side]
             columns[f"per_million_{name}"] = self.counts[rows, side] * 1e6 / self.sizes[side]
+            columns[f"documents_{name}"] = self.documents[rows, side]
             columns[f"selected_{name}"] = self.selected[rows, side]
-        return pa.table(columns | {"log_ratio": self.log_ratio[rows], "g2": self.g2[rows]})
+        kinds = {
+            "kind": pa.array(KINDS).take(self.union.kind[rows]),
+            "tag_pattern": tag_patterns(self.union.classes[rows]),
+        }
+        return pa.table(columns | {"log_ratio": self.log_ratio[rows], "g2": self.g2[rows]} | kinds)
 
 
 def as_side(analysis: Analysis, shared: Settings, where: Entries) -> Analysis:
@@ -65,7 +73,11 @@ def are_same(a: Analysis, b: Analysis) -> bool:
 
 
 def compare(a: Analysis, b: Analysis) -> Comparison:
-    for name in ("unit", "case"):
+    for name in (
+        "unit",
+        "case",
+        *["ranking"] * (ranker_of(a.settings).links_verbs != ranker_of(b.settings).links_verbs),
+    ):
         if getattr(a.settings, name) != getattr(b.settings, name):
             raise InputError(f"The two sides count different things. Give them the same {name}.")
     return a.beside(b).get(_COMPARISON)
@@ -99,7 +111,7 @@ def _compare(index: Index, a: Expressions, b: Expressions, lexicon_a: Lexicon, l
     counts = np.c_[found.count - count_b, count_b]
     # Hardie's log ratio. Zero stands as half an occurrence in the larger side, which is below any real rate.
     rates = np.maximum(counts / sizes, 0.5 / max(sizes))
-    g2, habits = _g2(counts, sizes), observe(found)
+    g2, habits, in_a = _g2(counts, sizes), observe(found), documents_before(found, len(a.tokens.document_sizes))
 
     def own(name: str) -> np.ndarray:
         """Of the side which selected the expression."""
@@ -128,11 +140,14 @@ def _compare(index: Index, a: Expressions, b: Expressions, lexicon_a: Lexicon, l
     return Comparison(
         union=union.take(order),
         counts=counts[order],
+        documents=np.c_[in_a, habits.documents - in_a][order],
         selected=selected[order],
         sizes=sizes,
         log_ratio=np.log2(rates[:, 0] / rates[:, 1])[order],
         g2=g2[order],
-        grammatical=(is_function[:, 0] | is_function[np.arange(len(rows)), found.length - 1])[order],
+        grammatical=(
+            is_function[:, 0] | is_function[np.arange(len(rows)), found.length - 1] | (union.kind == FRAGMENT)
+        )[order],
     )
 
 

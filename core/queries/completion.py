@@ -4,10 +4,10 @@ A word's probability is its share of what follows the longest context in the cor
 shorter contexts' by absolute discounting (Ney, Essen and Kneser 1994).
 """
 
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 import regex
 
 from phraseweave.core import stages
-from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.corpus.spelling import unaccented
 from phraseweave.core.corpus.tokens import UNKNOWN
 from phraseweave.core.counting.index import Index
 from phraseweave.core.expressions.table import Expressions
@@ -24,20 +24,12 @@ from phraseweave.core.runtime.stage import Stage
 from phraseweave.core.settings import LONGEST
 
 _DISCOUNT = 0.85
+_CONSIDERED = 100  # expressions, for each length of context
 _KEYS = ["abc", "def", "ghi", "jkl", "mno", "pqrs", "tuv", "wxyz"]
 _KEYPAD = str.maketrans(
     {letter: str(key) for key, letters in enumerate(_KEYS, 2) for letter in letters} | dict.fromkeys("-'.", "1")
 )
-_UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
-_MARKS = regex.compile(r"\p{Mn}")
 _LAST_SEGMENT = regex.compile(r"(?r)(?:[\p{L}\p{M}\p{N} '’/-]|[.,](?=\S))*\Z")
-
-
-def unaccented(word: str) -> str:
-    word = word.casefold()
-    return (
-        word if word.isascii() else _MARKS.sub("", unicodedata.normalize("NFD", counted(word))).translate(_UNDECOMPOSED)
-    )
 
 
 def keypad(word: str) -> str:
@@ -102,30 +94,39 @@ class Predictor:
         ]
 
     def rests(self, typed: str, expressions: Expressions, most: int = 5) -> list[Suggestion]:
-        """Expressions that the last words begin, those that match more words first."""
+        """What would complete an expression, the likeliest first. Each is a share of the same occurrences: those of
+        the longest context that any follows, with the letters typed so far."""
         tokens = self.index.tokens
         kept, context, letters = self._parse(typed)
         may_follow = np.zeros(len(tokens.words), bool)
         may_follow[self.starting_with(letters)] = True
-        found: dict[str, Suggestion] = {}
-        for size in range(min(len(context), self.index.depth - 2), -bool(letters), -1):
-            recent = context[len(context) - size :]
-            if UNKNOWN in recent or len(found) >= most:
-                continue
-            count, rows = (
-                self.index.count(recent) if size else tokens.size,
-                np.flatnonzero(expressions.length > size + 1),
-            )
-            for place, word in enumerate(recent if len(rows) else ()):
+        context = list(takewhile(lambda word: word != UNKNOWN, context[::-1]))[: self.index.depth - 2][::-1]
+        rests = list(dict.fromkeys(self._rests(context, may_follow, bool(letters), expressions)))
+        for start in range(len(context) + bool(letters)):
+            recent = context[start:]
+            words, seen = self.index.followers(recent) if recent else (np.arange(len(may_follow)), tokens.counts)
+            counts = np.array([self.index.count([*recent, *tokens.ids_of(np.array(rest))]) for rest in rests], int)
+            if counts.any():
+                best = np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))]
+                texts = [tokens.join([tokens.spellings[each] for each in rests[place]]) for place in best]
+                return [
+                    Suggestion(text, kept + text + tokens.gap_after(text[-1]), count / seen[may_follow[words]].sum())
+                    for text, count in zip(texts, counts[best], strict=True)
+                ]
+        return []
+
+    def _rests(
+        self, context: list[int], may_follow: np.ndarray, has_letters: bool, expressions: Expressions
+    ) -> Iterator[tuple[int, ...]]:
+        """The spellings that are left of the commonest expressions that any end of the context begins."""
+        tokens = self.index.tokens
+        for size in range(len(context), -has_letters, -1):
+            rows = np.flatnonzero(expressions.length > size + 1)
+            for place, word in enumerate(context[len(context) - size :] if len(rows) else ()):
                 rows = rows[tokens.ids_of(expressions.spelled[rows, place]) == word]
             rows = rows[may_follow[tokens.ids_of(expressions.spelled[rows, size])]] if len(rows) else rows
-            for row in rows[np.argsort(-expressions.frequency[rows], kind="stable")[:most]]:
-                rest = tokens.texts(expressions.spelled[[row], size:])[0].as_py()
-                found.setdefault(
-                    rest,
-                    Suggestion(rest, kept + rest + tokens.gap_after(rest[-1]), expressions.frequency[row] / count),
-                )
-        return list(found.values())[:most]
+            for row in rows[np.argsort(-expressions.frequency[rows], kind="stable")[:_CONSIDERED]]:
+                yield tuple(expressions.spelled[row, size : expressions.length[row]].tolist())
 
     def disguise(self, phrase: str, code: Code) -> str:
         """As it would be typed."""
@@ -185,12 +186,13 @@ class Predictor:
 
 
 def example_phrase(expressions: Expressions) -> str:
-    """The best that is long enough to show completion on, if there is one."""
-    return next(iter(expressions.take(np.flatnonzero(expressions.length >= 3)[:1]).texts.to_pylist()), "")
+    """The best that is long enough to show completion on, or else whatever there is."""
+    best = np.argsort(expressions.length < 3, kind="stable")[:1]
+    return next(iter(expressions.take(best).texts.to_pylist()), expressions.tokens.join(expressions.tokens.shown[-1:]))
 
 
 def _predictor(index: Index) -> Predictor:
     return Predictor(index)
 
 
-PREDICTOR = Stage(_predictor, index=stages.INDEX)
+PREDICTOR = Stage(_predictor, index=stages.TEXT_INDEX)

@@ -45,9 +45,10 @@ def judge_kinds(analysis: Analysis, phrases: Sequence[Sequence[int]]) -> list[Ju
         if pattern:
             tagged = (tokens.classes[hits[ids].positions] == clues.classes[row, : len(ids)]).all(axis=1).sum()
             among = "its occurrences" if count <= SAMPLED else f"{SAMPLED} of its occurrences"
-            said += [
-                f"It is tagged {pattern} in {tagged:,} of {count:,} occurrences.",
-                f"By the words around {among}, the chance that it is a whole phrase is {clues.whole[row]:.0%}.",
-            ]
+            said.append(f"It is tagged {pattern} in {tagged:,} of {count:,} occurrences.")
+            if not len(tokens.origins):
+                said.append(
+                    f"By the words around {among}, the chance that it is a whole phrase is {clues.whole[row]:.0%}."
+                )
         judgements[ids] = Judgement(kind, rule.kind, pattern, "\n".join(said))
     return [judgements.get(tuple(ids)) for ids in phrases]

@@ -157,7 +157,7 @@ def _tag_network(group: Group, number: int, *, seed: int) -> TagNetwork:
     return learn_tag_network(sample_occurrences(group.members.take(group.clusters.labels == number), seed))
 
 
-_MODEL = Stage(build_network, tokens=stages.TOKENS)
+_MODEL = Stage(build_network, tokens=stages.COUNTED)
 _PHRASE_VIEW = Stage(_phrase_view, index=stages.INDEX, build=Later(_MODEL))
 CLUSTER_VIEW = Stage(_cluster_view, index=stages.INDEX, lexicon=stages.LEXICON, group=stages.GROUP, build=Later(_MODEL))
 TAG_NETWORK = Stage(_tag_network, group=stages.GROUP)

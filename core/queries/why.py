@@ -1,5 +1,6 @@
 """Why a phrase is or is not among the expressions, and which settings would let it in."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,10 +8,10 @@ import numpy as np
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
-from phraseweave.core.corpus.tokens import BOUNDARY
+from phraseweave.core.corpus.tokens import BOUNDARY, UNKNOWN
 from phraseweave.core.counting.habits import dispersion_of
 from phraseweave.core.expressions.contest import Contest, hold_contest
-from phraseweave.core.expressions.filtering import glossary_keys
+from phraseweave.core.expressions.filtering import glossary_keys, least_frequency
 from phraseweave.core.queries.kinds import Judgement, judge_kinds
 from phraseweave.core.ranking import admitting_settings, ranker_of
 from phraseweave.core.ranking.ranker import Hearing
@@ -94,6 +95,10 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
     if frequency < settings.min_frequency:
         obstacles.append(f"It occurs {_times(frequency)}, and the minimum frequency is {settings.min_frequency:,}.")
         remedy["min_frequency"] = frequency
+    if frequency < least_frequency(tokens, settings.min_per_million):
+        rate = math.floor(frequency * 1e8 / tokens.size) / 100
+        obstacles.append(f"It occurs {rate:g} times per million, and the minimum is {settings.min_per_million:g}.")
+        remedy["min_per_million"] = rate
     if (documents := dispersion_of(analysis.get(stages.INDEX).occurrences(ids))[0]) < settings.min_documents:
         where = "one document" if documents == 1 else f"{documents:,} documents"
         obstacles.append(f"It occurs in {where}, and the minimum is {settings.min_documents:,}.")
@@ -140,6 +145,8 @@ def absence(analysis: Analysis, phrase: str) -> str:
     """Why a phrase has no occurrences."""
     index, tokens = analysis.get(stages.INDEX), analysis.get(stages.TOKENS)
     words, ids = tokens.split(phrase), index.encode(phrase)
+    if len(index.tokens.origins) and UNKNOWN not in ids:
+        return "It is no verb with its particle, object or prepositional phrase here. Leave out any other word."
     count, cuts = _across_punctuation(analysis, ids)
     if count:
         places = " or ".join(f"“{tokens.shown[ids[cut]]}”" for cut in cuts)

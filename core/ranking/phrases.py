@@ -5,19 +5,15 @@ from typing import Any, get_args
 import numpy as np
 
 from phraseweave.core.corpus.lexicon import Lexicon
-from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.counting.index import Index
 from phraseweave.core.expressions.contest import hold_contest
-from phraseweave.core.expressions.glue import MEASURES, Candidates, every_ngram
+from phraseweave.core.expressions.glue import MEASURES, Candidates
 from phraseweave.core.expressions.localmaxs import is_local_maximum
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.ranking.evidence import Evidence, gather_evidence, local_maxima
-from phraseweave.core.ranking.ranker import WEIGHTS, Hearing, Ranker, Signal, rank
+from phraseweave.core.ranking.ranker import WEIGHTS, Hearing, Ranker, Signal, every_ngram_if_wanted, rank
+from phraseweave.core.ranking.signals import COHESION, SPREAD
 from phraseweave.core.settings import MeasureName, Rule, Settings
-
-
-def _singles(tokens: Tokens, *, keeps_singles: bool) -> np.ndarray | None:
-    return every_ngram(tokens) if keeps_singles else None
 
 
 def _shortlist(index: Index, candidates: Candidates, lexicon: Lexicon, *, measure: MeasureName) -> Expressions:
@@ -32,18 +28,8 @@ def _select(shortlist: Expressions, *, rule: Rule, measure: MeasureName) -> Expr
     return shortlist.take(np.flatnonzero(wins))
 
 
-def _cohesion(evidence: Evidence) -> np.ndarray:
-    glue = evidence.candidates.glue
-    cohesion = glue if MEASURES[evidence.measure].grows_with_frequency else evidence.frequency * glue
-    return np.log(np.maximum(cohesion, 1e-9))
-
-
 def _freedom(evidence: Evidence) -> np.ndarray:
     return np.log(1 - (evidence.same_neighbour / (evidence.frequency + 0.5)) ** 2)
-
-
-def _spread(evidence: Evidence) -> np.ndarray:
-    return np.log(np.maximum(1 - evidence.habits.dispersion, 1e-4))
 
 
 def _wording(evidence: Evidence) -> np.ndarray:
@@ -71,17 +57,17 @@ def winning_settings(index: Index, ids: list[int], settings: Settings) -> dict[s
 
 
 _SIGNALS = {
-    "Cohesion": Signal(_cohesion, "The logarithm of frequency × glue."),
+    "Cohesion": COHESION,
     "Freedom": Signal(
         _freedom, "Lower if the same word nearly always comes before or after: a fragment of a longer passage."
     ),
-    "Spread": Signal(_spread, "Lower if it is bunched in few documents, as boilerplate is."),
+    "Spread": SPREAD,
     "Wording": Signal(
         _wording, "Lower for function words at its ends or throughout, for numbers, and past four words."
     ),
 }
 RANKER = Ranker(
-    singles=_singles,
+    singles=every_ngram_if_wanted,
     shortlist=_shortlist,
     select=_select,
     signals=_SIGNALS,

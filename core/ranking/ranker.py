@@ -11,6 +11,7 @@ from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.expressions.clues import Clues
 from phraseweave.core.expressions.contest import Contest
+from phraseweave.core.expressions.glue import every_ngram
 from phraseweave.core.expressions.kinds import find_kinds
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.ranking.evidence import Evidence
@@ -49,11 +50,23 @@ class Ranker:
     judge: Callable[[Hearing], tuple[bool, str]]  # whether it admits the phrase, and why
     method: str  # for a methods paragraph, around {localmaxs}
     only_local_maxima: bool
+    fragments_last: bool = True  # and folded away; not where being whole is beside the point
+    links_verbs: bool = False  # whether it counts verbs with their partners, in place of running text
     version: Callable[[], object] | None = None  # of any data from another package
 
 
-def rank(evidence: Evidence, signals: Mapping[str, Signal], weights: Mapping[str, float]) -> Expressions:
-    """Best first, and fragments last. Ties stay in alphabetical order."""
+def every_ngram_if_wanted(tokens: Tokens, *, keeps_singles: bool) -> np.ndarray | None:
+    return every_ngram(tokens) if keeps_singles else None
+
+
+def keep_all(shortlist: Expressions) -> Expressions:
+    return shortlist
+
+
+def rank(
+    evidence: Evidence, signals: Mapping[str, Signal], weights: Mapping[str, float], *, fragments_last: bool = True
+) -> Expressions:
+    """Best first. Ties stay in alphabetical order."""
     candidates, habits = evidence.candidates, evidence.habits
     points = np.empty((len(candidates), len(signals)), np.float32)
     for column, (name, signal) in enumerate(signals.items()):
@@ -77,4 +90,4 @@ def rank(evidence: Evidence, signals: Mapping[str, Signal], weights: Mapping[str
         points=points,
         signals=list(signals),
     )
-    return found.take(np.lexsort((-found.score, found.kind == FRAGMENT)))
+    return found.take(np.lexsort((-found.score, (found.kind == FRAGMENT) & fragments_last)))

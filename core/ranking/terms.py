@@ -12,7 +12,7 @@ from phraseweave.core.expressions.glue import Candidates
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.grammar.tagsets import are_among
 from phraseweave.core.ranking.evidence import Evidence, gather_evidence, local_maxima
-from phraseweave.core.ranking.ranker import WEIGHTS, Hearing, Ranker, Signal, rank
+from phraseweave.core.ranking.ranker import WEIGHTS, Hearing, Ranker, Signal, keep_all, rank
 from phraseweave.core.runtime.arrays import equal_rows, frozen
 from phraseweave.core.settings import MeasureName, Rule
 
@@ -47,10 +47,6 @@ def _shortlist(
     evidence = evidence.take(np.flatnonzero(evidence.local_maximum | varied | whole))
     del starts, rows, candidates  # they take much memory
     return rank(evidence, _SIGNALS, WEIGHTS["terms"])
-
-
-def _select(shortlist: Expressions) -> Expressions:
-    return shortlist
 
 
 def _free_uses(evidence: Evidence) -> np.ndarray:
@@ -148,7 +144,7 @@ _SIGNALS = {
 RANKER = Ranker(
     singles=_singles,
     shortlist=_shortlist,
-    select=_select,
+    select=keep_all,
     signals=_SIGNALS,
     judge=_judge,
     method="Phraseweave's term ranking, which admits phrases with no function word at either end whether or not "

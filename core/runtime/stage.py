@@ -37,7 +37,7 @@ class Saved:
     """
 
     kind: type
-    borrowed: Mapping[str, "Stage[Any]"] = field(default_factory=dict)
+    borrowed: Mapping[str, "Stage[Any] | Switch[Any]"] = field(default_factory=dict)
 
 
 class Stage(Generic[Result]):

@@ -1,6 +1,6 @@
 """Phrases to decide on, a few at a time, and what to show of each."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from phraseweave.core import stages
@@ -10,7 +10,6 @@ from phraseweave.core.workspace.review import Review
 from phraseweave.core.workspace.rulings import Ruling
 
 BATCH = 10
-_LEFT_CONTEXT = 30  # characters
 
 
 @dataclass(frozen=True)
@@ -18,12 +17,13 @@ class Entry:
     phrase: str
     ruling: Ruling
     frequency: int
-    example: str  # in context
+    example: concordance.Line | None
     is_extracted: bool
 
 
-def next_batch(review: Review, order: Sort) -> list[str]:
-    return review.table(Listing(status="undecided", sort=order).rows(review)[:BATCH])["expression"].to_pylist()
+def next_batch(review: Review, order: Sort, skipped: Collection[str] = ()) -> list[str]:
+    rows = Listing(status="undecided", sort=order).rows(review)[: BATCH + len(skipped)]
+    return [each for each in review.table(rows)["expression"].to_pylist() if each not in skipped][:BATCH]
 
 
 def decided(review: Review, page: slice) -> list[str]:
@@ -37,9 +37,7 @@ def entries(review: Review, phrases: Sequence[str]) -> list[Entry]:
     def entry(phrase: str, row: int) -> Entry:
         found = expressions.finder.occurrences(expressions.finder.encode(phrase))
         middle = found.take(slice(len(found) // 2, len(found) // 2 + 1))
-        example = "".join(
-            f"…{line.left[-_LEFT_CONTEXT:]}{line.keyword}{line.right}" for line in concordance.lines(corpus, middle)
-        )
+        example = next(iter(concordance.lines(corpus, middle)), None)
         return Entry(phrase, review.ruling_on(phrase), len(found), example, row >= 0)
 
     return [entry(*each) for each in zip(phrases, expressions.rows_of(phrases).tolist(), strict=True)]

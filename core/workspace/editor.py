@@ -154,6 +154,10 @@ class Editor:
         """It replaces only a name that was given to these very members. One that the cluster has merely
         taken over waits for its own to come back."""
         new = new_name(self.analysis, name, length, cluster)
+        if any(
+            each.name == name and each.number != cluster for each in self.analysis.get(stages.SUMMARIES, length=length)
+        ):
+            raise InputError(f"“{name}” is the name of another cluster of this length.")
         with self._edit() as parts:
             for each in parts.names():
                 if each.name != name and set(each.members) == set(new.members):

@@ -22,7 +22,7 @@ _OF_THE_CORPUS = {*HOW_TO_READ, "where", "unit"}
 def link_query(settings: Settings, corpus: str | None) -> str:
     """`corpus` names one on offer. An upload has no such name."""
     preset = preset_of(settings)
-    private = {"glossary", "corrected_kinds"} | (set() if corpus else _OF_THE_CORPUS)
+    private = {"glossary", "fields", "corrected_kinds"} | (set() if corpus else _OF_THE_CORPUS)
     changes = settings.differences(Settings().change(PRESETS[preset]))
     query = ({"corpus": corpus} if corpus else {}) | {"preset": preset}
     return urlencode(query | {name: value for name, value in changes.items() if name not in private}, doseq=True)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.ranking import ranker_of
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED
 from phraseweave.core.workspace.review import Review
 
@@ -35,7 +35,7 @@ class Listing:
 
     def describe(self) -> str:
         parts = [
-            f"containing “{self.search}”" if self.search else "",
+            f"holding “{self.search}”" if self.search else "",
             self.kind and (FOLDED if self.kind == FOLDED else f"of the kind {self.kind}"),
             self.tag_pattern and f"tagged {self.tag_pattern}",
             f"of {self.length} words" if self.length else "",
@@ -58,18 +58,24 @@ class Listing:
         else:
             keep[review.rows(ACCEPTED)] = True
         # The phrase itself may be shown otherwise than it was typed: by its lemmas, for one.
-        itself = np.arange(len(keep)) == (review.row_of(self.search) if self.search and "*" not in self.search else -1)
+        itself = np.arange(len(keep)) == (review.row_of(self.search) if self.is_phrase else -1)
         if self.search:
-            keep &= matching(figures["expression"], self.search) | itself
+            keep &= review.holding(self.search) | itself
         wanted = {"length": self.length, "kind": self.kind != FOLDED and self.kind, "tag_pattern": self.tag_pattern}
         for name in filter(wanted.get, wanted):
             keep &= _equal(figures[name], wanted[name])
         is_fragment = _equal(figures["kind"], "fragment")
-        is_fragment[review.rows(ACCEPTED)] &= self.kind != FOLDED
         if self.kind == FOLDED and self.status != REJECTED:
-            keep &= ~is_fragment | itself
+            keep &= ~is_fragment | itself | np.isin(np.arange(len(keep)), review.rows(ACCEPTED))
         rows = self._sorted(review, keep)
-        return rows[np.argsort(is_fragment[rows], kind="stable")] if self.sort in ("score", "learned") else rows
+        if self.sort in ("score", "learned") and ranker_of(review.analysis.settings).fragments_last:
+            return rows[np.argsort(is_fragment[rows], kind="stable")]
+        return rows
+
+    @property
+    def is_phrase(self) -> bool:
+        """Whether the search is plain words."""
+        return bool(self.search) and not re.search(r'[*{}|["…]|\.\.\.|(^|\s)_', self.search)
 
     def folded(self, review: Review) -> int:
         """How many fragments it would show if they were not folded away."""
@@ -93,10 +99,3 @@ def commonest_tag_patterns(review: Review, rows: np.ndarray, most: int) -> list[
 
 def _equal(column: pa.ChunkedArray, value: object) -> np.ndarray:
     return np.array(pc.equal(column, value).fill_null(False), bool)
-
-
-def matching(texts: pa.ChunkedArray, search: str) -> np.ndarray:
-    """Those that contain the text, whatever its case. * stands for anything."""
-    pieces = counted(" ".join(search.split())).split("*")
-    literal = ["".join("['’ʼ]" if each == "'" else f"\\x{{{ord(each):x}}}" for each in piece) for piece in pieces]
-    return np.array(pc.match_substring_regex(texts, ".*".join(literal), ignore_case=True), bool)

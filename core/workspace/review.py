@@ -15,9 +15,11 @@ import pyarrow.compute as pc
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.summaries import ClusterSummary
-from phraseweave.core.counting.occurrences import Occurrences
+from phraseweave.core.counting.habits import split_shares
+from phraseweave.core.counting.occurrences import BLANK, Occurrences
 from phraseweave.core.grammar.tagsets import tag_patterns
 from phraseweave.core.queries.kinds import judge_kinds
+from phraseweave.core.queries.list_search import rows_holding
 from phraseweave.core.ranking.feedback import rerank
 from phraseweave.core.settings import KINDS
 from phraseweave.core.workspace.cluster_names import place_names
@@ -105,6 +107,8 @@ class Review:
             | {name: getattr(expressions, name) for name in columns}
             | {"kind": pa.array(KINDS).take(expressions.kind), "tag_pattern": tag_patterns(expressions.classes)}
         )
+        if len(expressions.tokens.origins):
+            own = own.append_column("split", pa.array(split_shares(expressions.occurrence_sets())))
         later, phrases = [], [index.encode(each.phrase) for each in self.left_out]
         for ruling, ids, judgement in zip(self.left_out, phrases, judge_kinds(self.analysis, phrases), strict=True):
             found = index.occurrences(ids)
@@ -121,10 +125,28 @@ class Review:
             )
         return pa.concat_tables([own, pa.Table.from_pylist(later, own.schema)]) if later else own
 
+    def holding(self, typed: str) -> np.ndarray:
+        """By row: whether it holds a match of a query."""
+        if (found := self._holding.get(typed)) is None:
+            later = self.figures.slice(self.extracted)
+            others = list(zip(later["example"].to_pylist(), later["length"].to_pylist(), strict=True))
+            found = rows_holding(self.analysis, typed, others)
+            self._holding.clear()
+            self._holding[typed] = found
+        return found
+
+    @cached_property
+    def _holding(self) -> dict[str, np.ndarray]:
+        """The last, as a page asks several times."""
+        return {}
+
     def examples(self, rows: np.ndarray) -> Occurrences:
         """One occurrence of each of these rows, which all have one."""
         starts, lengths = (self.figures[name].take(rows).to_numpy() for name in ("example", "length"))
-        return Occurrences(self.analysis.get(stages.TOKENS), np.c_[starts, starts + lengths - 1])
+        slots = np.arange(lengths.max(initial=1))
+        return Occurrences(
+            self.analysis.get(stages.COUNTED), np.where(slots < lengths[:, None], starts[:, None] + slots, BLANK)
+        )
 
     def _texts(self) -> pa.Array:
         """The commonest spellings, but never a rejected one in place of one that was accepted."""
@@ -185,15 +207,19 @@ class Review:
     def members_of(self, summary: ClusterSummary, *, is_random: bool = False) -> np.ndarray:
         """Their rows, best first or shuffled by the seed."""
         group = self.analysis.get(stages.GROUP, length=summary.length)
-        rows = group.rows[group.clusters.labels == summary.number]
-        return np.random.default_rng(self.analysis.settings.seed).permutation(rows) if is_random else np.sort(rows)
+        members = group.members_of(summary.number)
+        if is_random:
+            members = np.random.default_rng(self.analysis.settings.seed).permutation(np.sort(members))
+        return group.rows[members]
 
-    def verdicts_in(self, summary: ClusterSummary) -> np.ndarray:
-        """On each member, best first."""
-        return self._verdicts[self.members_of(summary)]
+    def verdicts_in(self, summary: ClusterSummary) -> set[str]:
+        """On its members. An undecided one has the empty verdict."""
+        group = self.analysis.get(stages.GROUP, length=summary.length)
+        return set(self.verdicts[group.rows[group.clusters.labels == summary.number]]) if self.decisions else {""}
 
     @cached_property
-    def _verdicts(self) -> np.ndarray:
+    def verdicts(self) -> np.ndarray:
+        """By row."""
         verdicts = np.full(self.extracted + len(self.left_out), "", object)
         verdicts[list(self.rulings)] = [each.verdict for each in self.rulings.values()]
         return verdicts

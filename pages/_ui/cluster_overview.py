@@ -4,14 +4,15 @@ import numpy as np
 import streamlit as st
 
 from phraseweave.core import stages
-from phraseweave.core.clusters.summaries import ClusterSummary
+from phraseweave.core.clusters.summaries import BEST, ClusterSummary
 from phraseweave.core.display.cluster_charts import colour_of
 from phraseweave.core.display.definitions import DEFINITIONS
+from phraseweave.core.errors import QueryError
 from phraseweave.core.expressions.contest import figure
 from phraseweave.core.queries.cluster_search import clusters_of, most_cohesive_first
 from phraseweave.core.workspace.listing import Listing
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED
-from phraseweave.pages._ui import text
+from phraseweave.pages._ui import address, text
 from phraseweave.pages._ui.components import Card, Column, cards, page_of, table
 from phraseweave.pages._ui.phrase import show_phrase
 from phraseweave.pages._ui.tab import guarded
@@ -21,27 +22,18 @@ _FOUND_ROWS = 15
 _CARDS = 120
 
 
-def in_address(name: str) -> int | None:
-    value = st.query_params.get(name, "")
-    return int(value) if value.isdecimal() and len(value) < 9 else None
-
-
-def look_at(length: int, cluster: int | None = None) -> None:
+def look_at(length: int, cluster: int | None = None, member: str | None = None) -> None:
     """At one cluster, or at the overview of a length. Length 0 is all of them."""
-    if cluster is not None and in_address("cluster") is None:
-        st.session_state["overview-length"] = in_address("length") or 0
-    for name, value in {"length": length or None, "cluster": cluster}.items():
-        if value is None:
-            st.query_params.pop(name, None)
-        else:
-            st.query_params[name] = str(value)
+    if cluster is not None and address.number("cluster") is None:
+        st.session_state["overview-length"] = address.number("length") or 0
+    address.put({"cluster": cluster, "length": length or None, "member": member})
 
 
 def show_overview(visit: Visit, summaries: list[ClusterSummary]) -> None:
     review = visit.shown_review()
 
     def card(summary: ClusterSummary) -> Card:
-        verdicts = set(review.verdicts_in(summary))
+        verdicts = review.verdicts_in(summary)
         foot = f"{summary.length} words, no. {summary.number} · {text.count(summary.size, 'member')}"
         return Card(
             id=[summary.length, summary.number],
@@ -56,13 +48,17 @@ def show_overview(visit: Visit, summaries: list[ClusterSummary]) -> None:
     shown = most_cohesive_first(summaries)[page_of("overview", len(summaries), None, _CARDS)]
     with above:
         cards("overview", list(map(card, shown)), lambda cluster: look_at(*cluster))
-    text.aside(f"The most cohesive come first, by the glue of their median member. {DEFINITIONS['glue']}")
+    text.aside(f"The most cohesive come first, by the median glue of their best {BEST} members. {DEFINITIONS['glue']}")
 
 
 def show_found(visit: Visit, search: str) -> None:
     """The phrase itself comes first."""
     review, analysis = visit.shown_review(), visit.analysis
-    rows = Listing(search).rows(review)
+    try:
+        rows = Listing(search).rows(review)
+    except QueryError as error:
+        text.notice(str(error), "problem")
+        return
     rows = rows[rows < review.extracted]
     rows = rows[np.argsort(rows != review.row_of(search), kind="stable")]
     above = st.container()
@@ -72,8 +68,7 @@ def show_found(visit: Visit, search: str) -> None:
 
     def open_home(phrase: str) -> None:
         if home := homes.get(phrase):
-            st.session_state[visit.key("member")] = phrase
-            look_at(home.length, home.number)
+            look_at(home.length, home.number, phrase)
 
     cells = [
         [each["expression"], each["kind"], f"{each['frequency']:,}", f"{home.number}. {review.name_of(home)}"]
@@ -84,8 +79,8 @@ def show_found(visit: Visit, search: str) -> None:
         if page:
             table("found", [*columns, Column("Its cluster", "wrap")], cells, ids=list(homes), on_select=open_home)
         else:
-            text.notice("No expression in the list contains that, so it is in no cluster.")
-    if not page and len(analysis.get(stages.TOKENS).split(search)) > 1:
+            text.notice("No expression in the list holds that, so it is in no cluster.")
+    if not page and Listing(search).is_phrase and len(analysis.get(stages.TOKENS).split(search)) > 1:
         show_phrase(visit, search)
 
 

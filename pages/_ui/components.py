@@ -14,12 +14,15 @@ from phraseweave.core.display.drawing import Drawing
 from phraseweave.core.errors import InputError
 from phraseweave.core.export.graph_html import vis_data
 from phraseweave.core.runtime import progress
+from phraseweave.core.runtime.fingerprint import fingerprint
 from phraseweave.pages._ui import server
 from phraseweave.pages._ui.tab import current_tab, guarded
 from phraseweave.pages._ui.visit import current_visit
 
 _HERE = Path(__file__).parent
 PAGE_ROWS = 50
+_WINDOW, _ABOVE = 110, 30  # rows of a long table that the browser holds, and those of them above its view
+Rows = tuple[Sequence[Sequence[Any]], Sequence[Any]]  # their cells, and their ids
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Column:
     sort: str = ""
     help: str = ""
     width: str = ""
+    room: int = 0  # it is left out of a table that has fewer pixels across
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,14 +82,20 @@ def table(
     selected: Any = None,
     order: tuple[str, bool] = ("", True),
     height: int = 0,
+    below: int | None = None,
     details: str = "",
+    keys: bool = False,
+    window: dict[str, Any] | None = None,
+    on_scroll: Callable[[str, int], object] | None = None,
+    on_skip: Callable[[Any], object] | None = None,
     on_select: Callable[[Any], object] | None = None,
     on_sort: Callable[[str], object] | None = None,
     on_verdict: Callable[[Any, str], object] | None = None,
 ) -> None:
     """Events name a row by its id, so they cannot point at another row when the data changes.
 
-    `details` is the key of a container that a click on a row should bring into view.
+    `details` is the key of a container that a click on a row should bring into view. With `below`, the table
+    fills the window but for so many pixels. With `keys`, A, R and S accept, reject and skip the selected row.
     """
     data = {
         "columns": list(map(asdict, columns)),
@@ -94,10 +104,34 @@ def table(
         "selected": selected,
         "order": order,
         "height": height,
+        "below": below,
         "details": details,
+        "keys": keys,
+        "window": window,
         "selectable": bool(on_select),
     }
-    _mount("table", key, data, {"select": on_select, "sort": on_sort, "verdict": on_verdict})
+    handlers = {"select": on_select, "sort": on_sort, "verdict": on_verdict, "scroll": on_scroll, "skip": on_skip}
+    _mount("table", key, data, handlers)
+
+
+def scrolling_table(
+    key: str, columns: Sequence[Column], size: int, about: object, fetch: Callable[[slice], Rows], **options: Any
+) -> None:
+    """Of any size: the browser gets only the rows around its view. It returns to the top when `about` changes."""
+    state, token = current_tab().page_state, fingerprint(repr(about))
+    seen, first = state.get(f"{key}-scrolled", ("", 0))
+    start = max(0, min(first - _ABOVE, size - _WINDOW)) if seen == token else 0
+    rows, ids = fetch(slice(start, start + _WINDOW))
+    window = {"size": size, "start": start, "about": token}
+    table(
+        key,
+        columns,
+        rows,
+        ids=ids,
+        window=window,
+        on_scroll=lambda *place: state.update({f"{key}-scrolled": place}),
+        **options,
+    )
 
 
 def cards(key: str, shown: Sequence[Card], on_select: Callable[[Any], object]) -> None:
@@ -142,7 +176,7 @@ def download(label: str, name: str, make: Callable[[], bytes], *, large: bool = 
         try:
             return server.JOBS.run(secrets.token_hex(8), work, visitor=visitor)
         except (InputError, OSError) as error:  # Streamlit says only that it failed
-            to_show.append(f"{name} could not be made. {error.strerror if isinstance(error, OSError) else error}")
+            to_show.append(("", f"{name} could not be made. {error.strerror if isinstance(error, OSError) else error}"))
             raise
 
     st.download_button(label, deliver, name, "application/octet-stream", on_click="ignore", **options)

@@ -1,76 +1,121 @@
 """Concordance lines, wherever they are shown."""
 
 from functools import partial
+from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.counting import concordance
 from phraseweave.core.counting.occurrences import Occurrences
+from phraseweave.core.errors import QueryError
 from phraseweave.core.export.csv_files import to_csv
-from phraseweave.pages._ui import text
-from phraseweave.pages._ui.components import Column, download, page_of, table
-from phraseweave.pages._ui.controls import buttons, remembered
+from phraseweave.core.queries.search import arranged
+from phraseweave.core.runtime.fingerprint import fingerprint
+from phraseweave.core.search.arranging import DOCUMENT, MATCH, NEAR, SORT_KEYS, Arrangement, context_positions
+from phraseweave.pages._ui import controls, text
+from phraseweave.pages._ui.components import Column, Rows, download, scrolling_table
+from phraseweave.pages._ui.tab import current_tab
 
-_LINES = 15
+_SORTS = {"": "–", MATCH: "Match", DOCUMENT: "Document"} | {
+    key: f"{key[1]} {'left' if key[0] == 'L' else 'right'}" for key in SORT_KEYS if key[0] in "LR"
+}
+_SAMPLES = {0: "All lines"} | {size: f"{size:,} random lines" for size in (20, 50, 100, 200, 500, 1000)}
+_PARAGRAPH_HEIGHT = 150
 
 
-def show_concordance(analysis: Analysis, occurrences: Occurrences, key: str) -> None:
-    corpus, tokens = analysis.get(stages.CORPUS), analysis.get(stages.TOKENS)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        order = remembered(buttons, "Sort the lines", f"{key}-order", concordance.ORDERS, label_visibility="collapsed")
-        near = st.text_input(
-            "Only lines with",
-            key=f"{key}-near",
-            placeholder="Only lines with a word nearby…",
-            type="search",
-            live=True,
-            label_visibility="collapsed",
-        )
-        found = concordance.arrange(occurrences, order=order, near=near)
-        label = f"Download {text.count(len(found), 'line')}{' (filtered)' if near else ''}"
+def show_concordance(
+    analysis: Analysis,
+    found: Occurrences,
+    key: str,
+    *,
+    beside: np.ndarray | None = None,
+    bar: Any = None,
+    height: int = 0,
+) -> None:
+    """`beside` has, for each hit, the position of a word to mark. The controls join `bar`, if that is a container.
+    Without a `height`, the lines fill the window."""
+    corpus, forms, state = analysis.get(stages.CORPUS), analysis.get(stages.FORMS), current_tab().page_state
+    with bar or st.container(horizontal=True, vertical_alignment="center"):
+        with st.popover("Sort and filter"):
+            arrangement = _arrangement(key, analysis.settings.seed)
+            sampled = found.positions[:: 1 + len(found) // 1000].tolist()
+            about = fingerprint(analysis.key(stages.INDEX).digest, sampled, len(found), repr(arrangement))
+            try:
+                if state.get(f"{key}-lines", ("",))[0] != about:
+                    state[f"{key}-lines"] = (about, arranged(analysis, found, arrangement))
+                rows = state[f"{key}-lines"][1]
+            except QueryError as error:
+                text.notice(str(error), "problem")
+                rows = np.arange(len(found))
+        count = text.count(len(rows), "line") if len(rows) == len(found) else f"{len(rows):,} of {len(found):,} lines"
+        make = partial(concordance.table, corpus, found.take(rows))
         download(
-            label,
+            count,
             "concordance.csv",
-            lambda: to_csv(concordance.table(corpus, found)),
+            lambda: to_csv(make()),
             large=True,
             key=f"{key}-download",
+            icon=":material/download:",
         )
-    if not len(found):
-        text.notice("No line has that word within eight words. Clear the filter to see them all.")
+    if not len(rows):
+        text.notice(
+            "No line is left. Clear the filter under “Sort and filter”." if len(found) else "There are no lines."
+        )
         return
-    above, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
-    with below:
-        page = page_of(key, len(found), (found.positions[0].tobytes(), order, near), _LINES)
-        text.aside("Click a line to widen it to its paragraph.")
-    lines = concordance.lines(corpus, found.take(page))
-    ids, widened = [line.position for line in lines], st.session_state.get(f"{key}-widened")
-    width = min(
-        40,
-        3
-        + max(
-            len(line.keyword.encode("gb18030")) if tokens.mode == "unspaced" else len(line.keyword) for line in lines
-        ),
-    )
+
+    def fetch(part: slice) -> Rows:
+        shown, marks = found.take(rows[part]), np.zeros((4, len(rows[part])), int)
+        for place, sort in enumerate(arrangement.sort):
+            marks[place] = context_positions(shown, forms, sort) if sort[0] in "LR" else 0
+        marks[3] = 0 if beside is None else beside[rows[part]]
+        cells, spans = [], np.dstack([forms.starts[marks.T], forms.ends[marks.T]]).tolist()
+        for line, own in zip(concordance.lines(corpus, shown), spans, strict=True):
+            left, right = concordance.marked(corpus, line, own)
+            cells.append([left, line.keyword, right, line.document])
+        return cells, rows[part].tolist()
+
+    starts, ends = found.take(rows[:: 1 + len(rows) // 200]).byte_spans()
+    widened = state.get(f"{key}-widened", ("", None))
+    widened = widened[1] if widened[0] == about else None
     columns = [
         Column("Before", "left"),
-        Column("", "keyword", width=f"{width}ch"),
+        Column("", "keyword", width=f"min({min(42, np.percentile(ends - starts, 95) + 2):.0f}ch, 42cqw)"),
         Column("After", "right"),
-        Column("Document", "quiet", width="9.5rem"),
+        Column("Document", "quiet", width="9rem", room=680),
     ]
-    with above:
-        rows = [[line.left, line.keyword, line.right, line.document] for line in lines]
-        table(
-            f"{key}-lines",
-            columns,
-            rows,
-            ids=ids,
-            selected=widened,
-            on_select=partial(st.session_state.__setitem__, f"{key}-widened"),
-        )
-        if widened in ids:
-            (line,) = concordance.paragraphs(corpus, found.take(page).take([ids.index(widened)]))
-            with st.container(border=True):
-                text.marked(line.left, line.keyword, line.right)
-                text.aside(line.document)
+    scrolling_table(
+        f"{key}-lines",
+        columns,
+        len(rows),
+        about,
+        fetch,
+        selected=widened,
+        height=height,
+        below=None if height else 0 if widened is None else _PARAGRAPH_HEIGHT + 10,
+        on_select=lambda row: state.update({f"{key}-widened": (about, None if row == widened else row)}),
+    )
+    if widened is not None:
+        (line,) = concordance.paragraphs(corpus, found.take([widened]))
+        with st.container(border=True, height=_PARAGRAPH_HEIGHT):
+            text.marked(line.left, line.keyword, line.right, line.document)
+
+
+def _arrangement(key: str, seed: int) -> Arrangement:
+    with st.container(horizontal=True):
+        labels = ("Sort by", "Then by", "And then by")
+        sorts = [
+            controls.remembered(st.selectbox, label, f"{key}-sort{n}", _SORTS, width=115)
+            for n, label in enumerate(labels, 1)
+        ]
+    near = controls.typed(f"Within {NEAR} words", f"{key}-near", placeholder="A word, or any query")
+    without = controls.remembered(
+        controls.buttons, "Keep the lines", f"{key}-without", {False: "With it", True: "Without it"}
+    )
+    sample = controls.remembered(
+        st.selectbox, "Sample", f"{key}-sample", _SAMPLES, help="The same seed gives the same lines."
+    )
+    text.aside("Click a line to widen it to its paragraph.")
+    return Arrangement(tuple(filter(None, sorts)), near, without, sample, seed)

@@ -42,7 +42,7 @@ def show_loader(visit: Visit) -> None:
             target, replace = "new", False
             if visit.project.kind == UPLOAD:
                 targets = {"new": "As a new project", "add": "Into this project"}
-                target = remembered(buttons, "Where", visit.key("load-into"), targets, label_visibility="collapsed")
+                target = remembered(buttons, "Where", "load-into", targets, label_visibility="collapsed")
             if target == "add":
                 replace = st.toggle("Replace files of the same name", help="Otherwise both are kept.")
 

@@ -9,7 +9,7 @@ from phraseweave.core.errors import InputError, MissingCorpusError, RuleError
 from phraseweave.pages._ui import recovery, text
 from phraseweave.pages._ui.components import watch_tab
 from phraseweave.pages._ui.controls import controlled
-from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.tab import guarded, show_complaints
 from phraseweave.pages._ui.visit import Stopped, Visit, begin_visit
 
 _HERE = Path(__file__).parent
@@ -26,10 +26,13 @@ def show(page: Any) -> None:
             st.html('<div class="brand">Phraseweave</div>')
             _choose_corpus(visit)
             _show_history(visit)
-        with st.container():
-            while visit.tab.complaints:
-                text.notice(visit.tab.complaints.pop(0), "problem")
+        st.session_state.header = st.empty()
+        visit.show_subject()
+        with (floating := st.container(key="floating")):
+            show_complaints("")
         page.run()
+        with floating:
+            show_complaints()
     except InputError as error:
         text.notice(str(error), "info" if isinstance(error, Stopped) else "problem")
         if visit:
@@ -78,8 +81,13 @@ def _offer_remedy(visit: Visit, error: InputError, page: str) -> None:
             recovery.download_decisions(visit)
     elif isinstance(error, RuleError):
         rules = visit.project.settings.values()[error.setting]
-        if error.rule in rules:
-            others = {error.setting: [each for each in rules if each != error.rule]}
-            st.button("Drop that rule", key=f"drop-{error.rule}", on_click=guarded(visit.change), args=(others,))
+        if error.rule in rules or not error.rule:  # a table of fields goes whole
+            others = {error.setting: [each for each in rules if error.rule and each != error.rule]}
+            st.button(
+                "Drop that rule" if error.rule else "Remove the added fields",
+                key=f"drop-{error.rule}",
+                on_click=guarded(visit.change),
+                args=(others,),
+            )
     elif page != "Corpus":
         st.page_link("pages/corpus.py", label="Go to the Corpus page")

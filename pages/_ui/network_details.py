@@ -56,7 +56,7 @@ def show_lines(analysis: Analysis, words: Mapping[int, int], key: str) -> None:
     index = analysis.get(stages.INDEX)
     shown = [index.tokens.shown[words[each]] if each in words else "*" for each in range(min(words), max(words) + 1)]
     text.heading(index.tokens.join(shown))
-    show_concordance(analysis, find_windows(index, words, sorted(words)), key)
+    show_concordance(analysis, find_windows(index, words, sorted(words)), key, height=400)
 
 
 def evidence_boxes(view: NetworkView, key: str) -> dict[int, str]:

@@ -1,7 +1,6 @@
 """Choosing what the Networks page draws, and describing what fills a cluster's positions."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -17,6 +16,7 @@ from phraseweave.core.queries.why import absence
 from phraseweave.pages._ui import controls, text
 from phraseweave.pages._ui.clusters import cluster_names
 from phraseweave.pages._ui.components import Column, download, graph, table
+from phraseweave.pages._ui.onward import show_links
 from phraseweave.pages._ui.visit import Visit
 
 _LISTED_MEMBERS = 200
@@ -31,18 +31,24 @@ class Subject:
 
 
 def choose_subject(visit: Visit) -> Subject:
-    analysis, state = visit.analysis, st.session_state
+    analysis = visit.analysis
     with st.sidebar:
         kind = controls.remembered(
             controls.buttons, "Network of", "network-of", {"cluster": "A cluster", "phrase": "Any phrase"}
         )
     if kind == "phrase":
         examples = visit.expressions().take(slice(1)).texts.to_pylist()
-        key = visit.key("network-phrase")
-        phrase = state.get(key) or next(iter(examples), "")
-        controls.controlled(st.text_input, "Phrase", "network-phrase", phrase, partial(state.__setitem__, key))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            phrase = controls.typed(
+                "Phrase", "phrase", default="".join(examples), live=False, label_visibility="collapsed"
+            )
+            show_links(visit, phrase, network=False)
     else:
-        length = controls.length_choice(visit)
+        lengths = {each: str(each) for each in controls.lengths(visit)}
+        with st.sidebar:
+            length = controls.remembered(
+                controls.buttons, "Words in the expression", "length", lengths, clears=["cluster"]
+            )
         names = {number: f"{number}. {name}" for number, name in cluster_names(visit, length).items()}
         left, right = st.columns([2, 1])
         with left:

@@ -1,4 +1,4 @@
-"""Everything about one phrase: its figures, its lines, why it is kept or not, and the user's decision."""
+"""Everything about one phrase: its lines, why it is kept or not, the user's decision, and where it leads."""
 
 from functools import partial
 
@@ -10,9 +10,9 @@ from phraseweave.core.counting.habits import dispersion_of
 from phraseweave.core.counting.occurrences import Occurrences
 from phraseweave.core.display import charts
 from phraseweave.core.display.definitions import DEFINITIONS
-from phraseweave.core.queries.cluster_search import clusters_of
 from phraseweave.core.queries.kinds import judge_kinds
-from phraseweave.core.queries.why import explain
+from phraseweave.core.queries.over_time import rates, usual_periods
+from phraseweave.core.queries.why import explain, folded_under
 from phraseweave.core.ranking import ranker_of
 from phraseweave.core.settings import KINDS
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED
@@ -20,6 +20,7 @@ from phraseweave.pages._ui import text, verdicts
 from phraseweave.pages._ui.components import Column, chart, table
 from phraseweave.pages._ui.concordance import show_concordance
 from phraseweave.pages._ui.controls import buttons, controlled, remembered
+from phraseweave.pages._ui.onward import show_links
 from phraseweave.pages._ui.tab import guarded
 from phraseweave.pages._ui.visit import Visit
 
@@ -28,42 +29,32 @@ def show_phrase(visit: Visit, phrase: str) -> None:
     analysis = visit.analysis
     ids = analysis.get(stages.INDEX).encode(phrase)
     occurrences = analysis.get(stages.INDEX).occurrences(ids)
-    row = int(analysis.get(stages.EXPRESSIONS).rows_of([phrase])[0])
-    listed = row >= 0
-    with st.container(border=True, key="phrase"):
+    listed = analysis.get(stages.EXPRESSIONS).rows_of([phrase])[0] >= 0
+    with st.container(key="phrase"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.heading(phrase)
-            views = {"lines": "Concordance", "why": "Why?", "notes": "Spread and notes"}
+            (judgement,) = judge_kinds(analysis, [ids])
+            text.heading(phrase, judgement.tag_pattern if judgement else "")
+            if judgement:
+                correct = partial(visit.correct_kind, phrase)
+                options = {"options": KINDS, "label_visibility": "collapsed", "width": 135}
+                controlled(st.selectbox, "Its kind", visit.key(f"kind-{phrase}"), judgement.kind, correct, **options)
+            show_links(visit, phrase)
+        with (bar := st.container(horizontal=True, vertical_alignment="center")):
+            views = {"lines": "Lines", "why": "Why?", "notes": "Spread and notes"}
             views = views if listed else {"why": "Why not?"} | {name: views[name] for name in ("lines", "notes")}
-            view = remembered(buttons, "Show", f"phrase-view-{listed}", views, label_visibility="collapsed")
-            if judgement := judge_kinds(analysis, [ids])[0]:
-                controlled(
-                    st.selectbox,
-                    "Its kind",
-                    visit.key(f"kind-{phrase}"),
-                    judgement.kind,
-                    partial(visit.correct_kind, phrase),
-                    options=KINDS,
-                    label_visibility="collapsed",
-                    width=150,
-                )
-            if st.button("Cluster", icon=":material/bubble_chart:", disabled=not listed):
-                (home,) = visit.run(clusters_of, analysis, [row])
-                st.session_state[visit.key("member")] = phrase
-                st.switch_page(
-                    "pages/clusters.py", query_params={"length": f"{home.length}", "cluster": f"{home.number}"}
-                )
-            if st.button("Network", icon=":material/share:", disabled=len(ids) < 2 or not len(occurrences)):
-                st.session_state.update({"network-of": "phrase", visit.key("network-phrase"): phrase})
-                st.switch_page("pages/networks.py")
-        if view == "why" or not len(occurrences):
-            _why(visit, phrase)
-        elif view == "lines":
-            show_concordance(analysis, occurrences, "phrase")
-        else:
-            _dispersion(visit, occurrences)
+            view = remembered(
+                buttons, "Show", "show" if listed else "show-unlisted", views, label_visibility="collapsed"
+            )
         if len(ids) > 1 and (view == "notes" or not listed):
             _decision(visit, phrase, listed=listed, occurs=len(occurrences) > 0)
+        if view == "lines" and len(occurrences):
+            show_concordance(analysis, occurrences, "phrase", bar=bar)
+            return
+        with st.container(key="scrolls"):
+            if view == "why" or not len(occurrences):
+                _why(visit, phrase)
+            else:
+                _spread(visit, occurrences)
 
 
 def _why(visit: Visit, phrase: str) -> None:
@@ -73,20 +64,19 @@ def _why(visit: Visit, phrase: str) -> None:
         st.button("Use those settings", f"remedy-{phrase}", on_click=guarded(visit.change), args=(found.remedy,))
     if found.judgement:
         text.body(f"Kind: {found.judgement.kind}. {found.judgement.reason}")
+    if visit.project.settings.fold_nested and (nested := folded_under(visit.analysis, phrase)):
+        text.aside(f"Folded under it: {'; '.join(nested)}")
     if not found.contest:
         return
-    left, right = st.columns(2)
-    with left:
-        text.aside(f"{DEFINITIONS['glue']} Grey: its shorter parts. Orange: the best phrases one word longer.")
-        chart(charts.contest_chart(found.contest), "competitors")
-    with right:
-        columns = [Column("Left part"), Column("Count", "number"), Column("Right part"), Column("Count", "number")]
-        table(
-            "cuts",
-            columns,
-            [[cut.left, f"{cut.left_count:,}", cut.right, f"{cut.right_count:,}"] for cut in found.contest.cuts],
-        )
-        st.code("\n".join(found.contest.arithmetic()), language=None, wrap_lines=True)
+    text.aside(f"{DEFINITIONS['glue']} Grey: its shorter parts. Orange: the best phrases one word longer.")
+    chart(charts.contest_chart(found.contest), "competitors")
+    columns = [Column("Left part"), Column("Count", "number"), Column("Right part"), Column("Count", "number")]
+    table(
+        "cuts",
+        columns,
+        [[cut.left, f"{cut.left_count:,}", cut.right, f"{cut.right_count:,}"] for cut in found.contest.cuts],
+    )
+    st.code("\n".join(found.contest.arithmetic()), language=None, wrap_lines=True)
     if found.parts:
         signals = ranker_of(visit.project.settings).signals
         rows = [[name, f"{points:+.2f}", signals[name].meaning] for name, points in found.parts.items()]
@@ -98,7 +88,7 @@ def _why(visit: Visit, phrase: str) -> None:
         )
 
 
-def _dispersion(visit: Visit, occurrences: Occurrences) -> None:
+def _spread(visit: Visit, occurrences: Occurrences) -> None:
     tokens, names = visit.analysis.get(stages.TOKENS), visit.analysis.get(stages.CORPUS).names
     documents, dispersion = dispersion_of(occurrences)
     with st.container(horizontal=True):
@@ -106,8 +96,12 @@ def _dispersion(visit: Visit, occurrences: Occurrences) -> None:
         st.metric("Per million words", f"{len(occurrences) * 1e6 / tokens.size:,.1f}")
         st.metric("Documents", f"{documents:,} of {len(names):,}")
         st.metric("Dispersion", f"{dispersion:.2f}", help=DEFINITIONS["dispersion"])
-    counts, starts = concordance.distribution(occurrences)
-    chart(charts.distribution_chart(counts, [names[each] for each in starts]), "distribution")
+    if periods := usual_periods(visit.analysis):
+        chart(charts.rate_chart({"": rates(occurrences, periods)}, periods), "distribution")
+        text.aside(f"By {periods.field}.")
+    else:
+        counts, starts = concordance.distribution(occurrences)
+        chart(charts.distribution_chart(counts, [names[each] for each in starts]), "distribution")
 
 
 def _decision(visit: Visit, typed: str, *, listed: bool, occurs: bool) -> None:

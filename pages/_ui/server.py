@@ -24,6 +24,7 @@ from phraseweave.core.analysis import Analysis
 from phraseweave.core.errors import InputError
 from phraseweave.core.export.graph_html import scripts
 from phraseweave.core.queries.network_view import CLUSTER_VIEW
+from phraseweave.core.queries.sketch import prepare_search
 from phraseweave.core.runtime.fingerprint import fingerprint
 from phraseweave.core.runtime.jobs import Jobs
 from phraseweave.core.workspace.library import OWNER, Library, data_folder, new_secret
@@ -96,5 +97,6 @@ def _warm_up(kind: CorpusKind, origin: str) -> None:
         threading.Event().wait(4)  # the first page has the processor to itself
         import_module("pyvis.network")
         for length in list(analysis.get(stages.LENGTHS))[:1]:
-            view = analysis.get(CLUSTER_VIEW, length=length, number=1)
-            view.model().infer(0, {})
+            number = analysis.get(stages.SUMMARIES, length=length)[0].number
+            analysis.get(CLUSTER_VIEW, length=length, number=number).model().infer(0, {})
+        prepare_search(analysis)

@@ -5,11 +5,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from phraseweave.core import stages
+from phraseweave.core.corpus.added_fields import add_fields, parse_fields
 from phraseweave.core.corpus.corpus import Corpus, is_numeric
 from phraseweave.core.corpus.subcorpus import Condition
+from phraseweave.core.corpus.word_lists import list_text
 from phraseweave.pages._ui import text
 from phraseweave.pages._ui.controls import controlled, remembered
 from phraseweave.pages._ui.tab import guarded
+from phraseweave.pages._ui.uploads import Sent, uploader
+from phraseweave.pages._ui.visit import Visit
 
 _MOST_VALUES = 2000  # a field with more is an identifier, not a way to group documents
 
@@ -41,7 +46,11 @@ def _choose_values(
 ) -> None:
     first, second = st.columns([1, 2])
     with first:
-        field = remembered(st.selectbox, "Choose by", f"{key}-field", {name: name.replace("_", " ") for name in fields})
+        names, in_use = (
+            {name: name.replace("_", " ") for name in fields},
+            next((each.field for each in conditions), None),
+        )
+        field = remembered(st.selectbox, "Choose by", f"{key}-field", names, default=in_use)
     values = fields[field]
     own = [each for each in conditions if each.field == field]
 
@@ -66,8 +75,30 @@ def _choose_values(
                 st.multiselect,
                 "Values",
                 f"{key}-values",
-                [value for value in values if any(each.admits(value) for each in own)],
+                sorted({value for each in own for value in each.admitted(values)}, key=values.index),
                 lambda chosen: keep([Condition(field, value) for value in chosen]),
                 options=values,
                 placeholder="All",
             )
+
+
+def show_added_fields(visit: Visit) -> None:
+    def load(sent: Sent) -> None:
+        ((file, data),) = sent
+        fields = parse_fields(list_text(data, file))
+        add_fields(visit.analysis.get(stages.READ), fields=fields)  # so that a table that does not fit changes nothing
+        visit.change({"fields": fields})
+
+    fields = visit.project.settings.fields
+    with st.expander("Add fields from a table", expanded=any(key == "fields" for key, _ in visit.tab.complaints)):
+        uploader(
+            "A CSV file with a row a file: its name, and columns such as year or author",
+            "fields",
+            load,
+            max_upload_size=20,
+        )
+        if fields:
+            text.aside(
+                f"The table has {text.count(len(fields) - 1, 'row')}. Its columns: {fields[0].replace(chr(9), ', ')}."
+            )
+            st.button("Remove these fields", on_click=guarded(visit.change), args=({"fields": []},))

@@ -14,6 +14,7 @@ export default function ({ data, parentElement, setStateValue }) {
       chip.querySelector('[role="alert"]').textContent.replace("Error: ", ""),
     ]);
     if (failures.length) emit("failed", Object.fromEntries(failures));
+    for (const mark of fresh(".passage mark")) mark.scrollIntoView({ block: "nearest" });
     if (fresh('[data-testid="stDownloadButtonError"]').length) emit("refresh"); // the page has the reason
   }).observe(document.body, { subtree: true, childList: true });
 
@@ -37,8 +38,13 @@ export default function ({ data, parentElement, setStateValue }) {
   };
   for (const kind of ["pointerdown", "focusin"]) document.addEventListener(kind, keepProject);
 
-  // Streamlit makes a step of the browser's history whenever the address gains its project. Back would stall on it.
+  // Streamlit makes a step of the browser's history whenever the address changes, and Back would crawl through them.
+  // Only another page is a step, and opening a cluster.
   const push = history.pushState.bind(history);
-  history.pushState = (state, title, url) =>
-    new URL(url, location).pathname === location.pathname ? history.replaceState(state, title, url) : push(state, title, url);
+  const opensCluster = (url) => url.searchParams.has("cluster") && !!document.querySelector(".st-key-cluster-overview");
+  history.pushState = (state, title, url) => {
+    const next = new URL(url, location);
+    const isStep = next.pathname !== location.pathname || (opensCluster(next) && !location.search.includes("cluster="));
+    return isStep ? push(state, title, url) : history.replaceState(state, title, url);
+  };
 }

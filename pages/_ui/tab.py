@@ -15,6 +15,7 @@ from typing import Any
 import streamlit as st
 
 from phraseweave.core.errors import InputError
+from phraseweave.pages._ui import text
 
 
 @dataclass
@@ -22,11 +23,12 @@ class Tab:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     acting: threading.RLock = field(default_factory=threading.RLock)
     project: str = ""
-    complaints: list[str] = field(default_factory=list)  # for the next run to show
+    complaints: list[tuple[str, str]] = field(default_factory=list)  # for the next run: a control's key, and the words
     failed_uploads: dict[str, str] = field(default_factory=dict)  # the reason, by name
     uploads: Counter[str] = field(default_factory=Counter)  # how many each box has taken
     handled: dict[str, int] = field(default_factory=dict)  # the number of each component's last event
     page: tuple[str, str] = ("", "")  # its title and project
+    addresses: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)  # what each page last showed
     page_state: dict[str, Any] = field(default_factory=dict)  # kept only until the tab leaves those
 
 
@@ -35,8 +37,9 @@ def current_tab() -> Tab:
     return st.session_state.setdefault("this-tab", Tab(project=st.query_params.get("project", "")))
 
 
-def guarded(callback: Callable[..., object]) -> Callable[..., None]:
-    """For callbacks, which run before the page: their complaint is shown when it is drawn."""
+def guarded(callback: Callable[..., object], beside: str = "") -> Callable[..., None]:
+    """For callbacks, which run before the page: their complaint is shown when it is drawn, `beside` the control with
+    that key if there is one."""
     tab = current_tab()
 
     @wraps(callback)
@@ -45,6 +48,14 @@ def guarded(callback: Callable[..., object]) -> Callable[..., None]:
             try:
                 callback(*arguments)
             except InputError as error:
-                tab.complaints.append(str(error))
+                tab.complaints.append((beside, str(error)))
 
     return call
+
+
+def show_complaints(key: str | None = None) -> None:
+    """Those about this control, or else all that are left."""
+    complaints = current_tab().complaints
+    for each in [each for each in complaints if key in (None, each[0])]:
+        complaints.remove(each)
+        text.notice(each[1], "problem")

@@ -12,12 +12,9 @@ def _show(text: str, style: str, attributes: str = "") -> None:
     st.html(f'<div class="{style}" {attributes}>{escape(text)}</div>')
 
 
-def heading(text: str) -> None:
-    _show(text, "heading", 'role="heading" aria-level="2"')
-
-
-def small_title(text: str) -> None:
-    st.html(f'<h1 class="heading">{escape(text)}</h1>')
+def heading(text: str, note: str = "") -> None:
+    small = f" <small>{escape(note)}</small>" if note else ""
+    st.html(f'<div class="heading" role="heading" aria-level="2">{escape(text)}{small}</div>')
 
 
 def body(text: str) -> None:
@@ -48,8 +45,10 @@ def notice(text: str, kind: Literal["info", "good", "problem"] = "info") -> None
     _show(text, f"notice {kind}", f'role="{"alert" if kind == "problem" else "status"}"')
 
 
-def marked(before: str, middle: str, after: str) -> None:
-    st.html(f'<div class="body">{escape(before)}<mark>{escape(middle)}</mark>{escape(after)}</div>')
+def marked(before: str, middle: str, after: str, source: str) -> None:
+    """In a box that scrolls, it starts at the middle: see tab.js."""
+    passage = f"{escape(before)}<mark>{escape(middle)}</mark>{escape(after)}"
+    st.html(f'<div class="body passage">{passage}</div><div class="aside">{escape(source)}</div>')
 
 
 def segments(words: Sequence[Sequence[str]]) -> None:
@@ -57,8 +56,13 @@ def segments(words: Sequence[Sequence[str]]) -> None:
     st.html("".join(f'<div class="segment" dir="auto">{box}</div>' for box in boxes))
 
 
-def title(name: str, purpose: str) -> None:
-    st.html(f'<h1>{escape(name)}</h1><div class="aside">{escape(purpose)}</div>')
+def title(name: str, subject: str) -> None:
+    line = f'<span title="{escape(subject)}">{escape(subject)}</span>'
+    st.html(f'<header class="title"><h1>{escape(name)}</h1>{line}</header>')
+
+
+def query(cql: str, figures: str) -> None:
+    st.html(f'<div class="aside query" title="{escape(cql)}">{escape(figures)} · <code>{escape(cql)}</code></div>')
 
 
 def count(number: int, noun: str) -> str:

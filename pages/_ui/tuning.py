@@ -16,18 +16,29 @@ def extraction_controls(visit: Visit) -> None:
     settings = visit.project.settings
     with st.sidebar:
         controls.preset(visit)
-        controls.setting(visit, "min_frequency", "min_documents", "max_length", "measure", "rule", "case")
+        least = "min_per_million" if settings.min_per_million else "min_frequency"
+        controls.setting(visit, least, "min_documents", "max_length", "measure", "rule", "case")
         more = st.expander("More filters and word lists", key="word-lists", on_change="rerun")
     if more.open:
         visit.expressions()
         with more:
-            controls.setting(visit, "min_length", "fold_nested")
+            other = "min_frequency" if settings.min_per_million else "min_per_million"
+            controls.setting(visit, other, "min_length", "fold_nested")
             words = visit.analysis.get(stages.LEXICON).function_words
             controls.word_list(visit, "function_words", words, "Empty the box to get that list back.")
             controls.word_list(visit, "glossary", list(settings.glossary), "One on each line.")
 
 
 def show_counts(visit: Visit) -> None:
+    counts = st.popover(
+        "Counts", key="counts-open", on_change="rerun", type="tertiary", disabled=not len(visit.expressions())
+    )
+    if counts.open:
+        with counts, st.container(width=340):
+            _counts(visit)
+
+
+def _counts(visit: Visit) -> None:
     analysis = visit.analysis
     views = {"length": "By length", "frequency": "By frequency"}
     if controls.remembered(controls.buttons, "Counts", "counts", views, label_visibility="collapsed") == "length":
@@ -51,10 +62,9 @@ def show_last_change(visit: Visit) -> None:
     before = after.change(previous.values())
     # After a restart the earlier expressions would have to be worked out again: only on request.
     known = before.is_ready(stages.EXPRESSIONS)
-    counts = " — {:,} gained, {:,} lost".format(*map(len, changes(before, after))) if known else ""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text.aside(f"Last retune — {describe_settings(after.settings.differences(previous))}{counts}")
-        details = st.popover("What changed?", key="what-changed", on_change="rerun")
+    counts = "{:,} gained, {:,} lost by ".format(*map(len, changes(before, after))) if known else "Last change: "
+    text.lines([f"{counts}{describe_settings(after.settings.differences(previous))}"], rows=1)
+    details = st.popover("What changed?", key="what-changed", on_change="rerun", type="tertiary")
     if details.open:
         with details, st.container(width=760):
             found = visit.run(changes, before, after)

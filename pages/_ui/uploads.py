@@ -8,7 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from phraseweave.pages._ui import text
-from phraseweave.pages._ui.tab import current_tab, guarded
+from phraseweave.pages._ui.tab import current_tab, guarded, show_complaints
 
 Sent = list[tuple[str, bytes]]  # each file's name and contents
 _NAMED_FAILURES = 10
@@ -32,8 +32,9 @@ def uploader(label: str, key: str, on_upload: Callable[[Sent], object], **option
         on_upload([(file.name, file.getvalue()) for file in files])
 
     if files:  # here and not in a callback, which a quick second run would lose
-        guarded(take)(files if isinstance(files, list) else [files])
+        guarded(take, key)(files if isinstance(files, list) else [files])
         st.rerun()
+    show_complaints(key)
 
 
 def show_failures() -> None:

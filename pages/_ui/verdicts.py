@@ -13,7 +13,8 @@ from phraseweave.pages._ui.components import download
 from phraseweave.pages._ui.tab import guarded
 from phraseweave.pages._ui.visit import Visit
 
-MOST_IN_BULK = 10_000
+Actions = dict[str, Verdict | None]  # by the label of its button
+_MOST_IN_BULK = 50_000
 _NAMED_CONFLICTS = 5
 
 
@@ -49,11 +50,17 @@ def show_bulk_actions(visit: Visit, results: Results) -> None:
         lambda: to_csv(Results(visit.review(), listing).expressions()),
         large=True,
     )
-    if len(rows) > MOST_IN_BULK:
-        text.aside(f"Narrow the list to {MOST_IN_BULK:,} or fewer to decide on them together.")
+    actions: Actions = {"Accept all": ACCEPTED, "Reject all": REJECTED, "Only add the note": None}
+    show_bulk_decisions(visit, rows, (listing, visit.analysis), actions)
+
+
+def show_bulk_decisions(visit: Visit, rows: np.ndarray, about: object, actions: Actions) -> None:
+    """`about` says which rows these are."""
+    if len(rows) > _MOST_IN_BULK:
+        text.aside(f"Up to {_MOST_IN_BULK:,} can be decided together. Raise the minimum frequency, or use a filter.")
         return
     # The keys name the rows, so that a tick or a late click is never passed on to others.
-    key, review = hash((listing, visit.project.id, visit.analysis)), results.review
+    key, review = hash((about, visit.project.id)), visit.shown_review()
     decided = int(np.isin(rows, np.r_[review.rows(ACCEPTED), review.rows(REJECTED)]).sum())
     st.text_input("Note for all of them", key=f"note-{key}", placeholder="Optional")
     st.checkbox("Also replace earlier decisions and notes", key=f"overwrite-{key}")
@@ -65,7 +72,7 @@ def show_bulk_actions(visit: Visit, results: Results) -> None:
         visit.decide(phrases, verdict=verdict, note=note, overwrite=overwrite)
         st.session_state[f"overwrite-{key}"] = False
 
-    for label, verdict in {"Accept all": ACCEPTED, "Reject all": REJECTED, "Only add the note": None}.items():
+    for label, verdict in actions.items():
         st.button(label, f"{label}-{key}", on_click=guarded(decide), args=(verdict,))
 
 

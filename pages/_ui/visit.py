@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from phraseweave.core import stages
+from phraseweave.core.corpus.languages import language_name
 from phraseweave.core.errors import InputError
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.runtime.progress import Cancelled
@@ -18,7 +19,7 @@ from phraseweave.core.workspace.links import link_changes
 from phraseweave.core.workspace.records import Project
 from phraseweave.core.workspace.review import Review
 from phraseweave.core.workspace.workspace import Workspace
-from phraseweave.pages._ui import server
+from phraseweave.pages._ui import address, server, text
 from phraseweave.pages._ui.tab import Tab, current_tab, guarded
 
 Result = TypeVar("Result")
@@ -50,7 +51,22 @@ class Visit(Editor):
         return self._watch(analysis.key(stage, **arguments), lambda: analysis.get(stage, **arguments))
 
     def expressions(self) -> Expressions:
-        return self.get(stages.EXPRESSIONS)
+        is_new = not self.analysis.is_ready(stages.TOKENS)
+        expressions = self.get(stages.EXPRESSIONS)
+        if is_new:
+            self.show_subject()
+        return expressions
+
+    def show_subject(self) -> None:
+        """The line that says what is being analysed. The words are counted once they are known."""
+        settings, facts = self.project.settings, [self.project.label]
+        facts += [f"only {', '.join(settings.where)}"] if settings.where else []
+        if self.analysis.is_ready(stages.TOKENS) or self.analysis.is_ready(stages.EXPRESSIONS):
+            tokens = self.analysis.get(stages.TOKENS)
+            unit = {"form": "words"}.get(settings.unit, f"{settings.unit}s")
+            facts += [f"{tokens.size:,} {unit}", language_name(tokens.language)]
+        with st.session_state.header:
+            text.title(self.tab.page[0], " · ".join(facts))
 
     def run(self, query: Callable[..., Result], *arguments: Any) -> Result:
         """`query(*arguments)`, off the page's thread as well. The next run of the page joins it again."""
@@ -95,13 +111,10 @@ def begin_visit(page: str) -> Visit:
         project = next(iter(workspace.projects()), None) or workspace.open_offer(next(iter(workspace.library.offers)))
         if wanted:
             tab.complaints.append(
-                f"That project has been deleted, or belongs to another browser. This is {project.label} instead."
+                ("", f"That project has been deleted, or belongs to another browser. This is {project.label} instead.")
             )
     tab.project = project.id
-    if st.query_params.get("project") != project.id:
-        st.query_params["project"] = project.id
-    if tab.page != (page, project.id):
-        tab.page, tab.page_state = (page, project.id), {}
+    address.arrive(tab, (page, project.id))
     state.visit = Visit(workspace, project, tab)
     return state.visit
 

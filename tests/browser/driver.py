@@ -127,7 +127,7 @@ class User:
         return Path(started.value.path()).read_bytes()
 
     def rows(self, table):
-        return self.page.locator(f".st-key-{table} tbody tr")
+        return self.page.locator(f".st-key-{table} tbody.rows tr")
 
     def cells(self, table):
         return self.rows(table).evaluate_all("rows => rows.map(row => [...row.cells].map(cell => cell.textContent))")

@@ -58,10 +58,24 @@ def test_the_shares_of_a_cluster_are_those_of_its_rows():
         for column, share in {"kind": "kind_agreement", "tag_pattern": "tag_agreement"}.items():
             assert (own[column] == cluster[column]).sum() == max(Counter(own[column]).values())
             assert (own[column] == cluster[column]).mean() == pytest.approx(cluster[share], abs=1e-4)
-        assert own.glue.median() == pytest.approx(cluster["median_glue"], abs=1e-4)
+        assert np.median([*own.glue, *[0] * 20][:20]) == pytest.approx(cluster["best_glue"], abs=1e-4)
         assert not cluster["cluster"] or (own.pattern == cluster["pattern"]).mean() == pytest.approx(
             cluster["agreement"], abs=1e-4
         )
+
+
+def test_a_name_claims_only_a_pattern_that_most_members_have():
+    claims = {"loosely bound": "independent", "each other": "mutual", "first word predicts the second": "forward"}
+    results = Results(Review(addresses().change(PRESETS["paper"])))
+    rows = results.expressions().to_pandas().query("length == 2").groupby("cluster").pattern
+    shares = [
+        (rows.get_group(each.number) == pattern).mean()
+        for each in all_clusters(results.analysis, 2)
+        for words, pattern in claims.items()
+        if words in each.name
+    ]
+    assert len(shares) > 10
+    assert min(shares) >= 0.6
 
 
 def test_what_sets_a_cluster_apart_is_said_in_words():

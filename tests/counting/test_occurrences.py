@@ -13,7 +13,6 @@ from phraseweave.core.counting import concordance
 from phraseweave.core.counting.habits import dispersion_of, observe
 from phraseweave.core.counting.occurrences import Occurrences, OccurrenceSets
 from phraseweave.core.counting.windows import find_windows
-from phraseweave.core.queries.frames import count_fillings
 from tests.helpers import analyse, corpora, found, from_segments
 from tests.reference.networks import windows
 

@@ -152,11 +152,11 @@ def test_clues_agree_with_a_plain_count(segments):
 
 
 def test_spans_are_read_as_the_plain_formula_says():
-    tokens, network = harbour().get(stages.TOKENS), spans._load("en")
+    tokens, network = harbour().get(stages.TOKENS), spans.load_network("spans", "en")
     cues = len(UPOS) + spans.cues_of(pa.array(tokens.spellings), network.cues.tolist())
     random = np.random.default_rng(0)
     starts, lengths = random.integers(1, tokens.size, 200, np.int32), random.integers(2, 13, 200, np.uint8)
-    for first, length, chances in zip(starts, lengths, spans.read_spans(tokens, starts, lengths), strict=True):
+    for first, length, chances in zip(starts, lengths, spans.read_spans("spans", tokens, starts, lengths), strict=True):
         last = first + length - 1
         places = [at if at <= last else None for at in first + spans.FROM_FIRST]
         places += [at if at >= first else None for at in last + spans.FROM_LAST]

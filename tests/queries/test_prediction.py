@@ -7,7 +7,6 @@ from hypothesis import given
 from phraseweave.core import stages
 from phraseweave.core.errors import InputError
 from phraseweave.core.queries.completion import Predictor, keypad
-from phraseweave.core.queries.frames import fill_frame, shared_frames
 from tests.helpers import analyse, corpora, from_segments, harbour
 from tests.reference.networks import windows
 

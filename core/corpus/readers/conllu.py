@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from typing import Any
 
 import conllu
 
@@ -9,7 +10,7 @@ from phraseweave.core.corpus.document import Document, Incoming, Word, annotated
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.progress import interruptible
 
-# Features and dependencies are not used, and parsing them takes most of the time.
+# Parsing these would take most of the time.
 _UNPARSED = dict.fromkeys(["feats", "head", "deps", "misc", "xpos"], lambda line, column: line[column])
 
 
@@ -28,18 +29,20 @@ def _words(sentence: conllu.TokenList) -> Iterator[Word]:
         if "misc" not in token:
             raise InputError(f"The row of “{token.get('form', token['id'])}” lacks some of CoNLL-U's ten columns.")
     numbered = {token["id"]: token for token in sentence if isinstance(token["id"], int)}
-    covered = 0
+    written, place_of = list[Any](), dict[str, int]()  # the tokens of the text with their words, and each word's token
     for token in sentence:
         first, link, last = token["id"] if isinstance(token["id"], tuple) else (token["id"], "-", token["id"])
-        if link == "." or last <= covered:  # an empty node, or a part of a contraction already written
-            continue
-        covered = last
-        parts = [numbered[number] for number in range(first, last + 1)]
+        if link == "-" and str(last) not in place_of:  # no empty node, nor a part of a contraction already written
+            place_of |= dict.fromkeys(map(str, range(first, last + 1)), len(written))
+            written.append((token, [numbered[number] for number in range(first, last + 1)]))
+    for token, parts in written:
         yield Word(
             token["form"],
             [_given(part["lemma"]) for part in parts],
             [_given(part["upos"]) or _given(part["xpos"]) for part in parts],
             "SpaceAfter=No" not in token["misc"],
+            place_of.get(parts[0]["head"]),
+            _given(parts[0]["deprel"]),
         )
 
 

@@ -17,7 +17,10 @@ _EXCEL_HINT = re.compile(r"sep=.\n", re.I)
 
 
 def read(file: Incoming) -> list[Document]:
-    text = file.text
+    return records.to_documents(read_records(file.text), file)
+
+
+def read_records(text: str) -> list[records.Record]:
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() :]
     shapes = {separator: _shape(text, separator) for separator in "\t;,|"}
@@ -41,7 +44,7 @@ def read(file: Incoming) -> list[Document]:
                 f"Row {number} has {len(row)} cells where the header has {width}. Put text that holds "
                 f"“{separator}” in quotation marks, or save the table as .xlsx."
             )
-    return records.to_documents(records.from_rows(rows), file)
+    return records.from_rows(rows)
 
 
 def _rows(text: str, separator: str, quoting: Any) -> list[list[str]]:

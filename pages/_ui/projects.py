@@ -7,70 +7,77 @@ import streamlit as st
 
 from phraseweave.core.workspace.editor import Editor
 from phraseweave.core.workspace.project_file import SUFFIX
+from phraseweave.core.workspace.records import Project
 from phraseweave.core.workspace.workspace import file_stem
 from phraseweave.pages._ui import recovery, text
 from phraseweave.pages._ui.components import Column, download, page_of, table
 from phraseweave.pages._ui.controls import controlled
 from phraseweave.pages._ui.tab import guarded
 from phraseweave.pages._ui.uploads import uploader
-from phraseweave.pages._ui.visit import current_visit
+from phraseweave.pages._ui.visit import Visit
 
-visit = current_visit()
-workspace, state = visit.workspace, visit.tab.page_state
-text.title("Projects", "A project is a corpus with your settings and decisions. It saves itself as you work.")
-text.aside(
-    "You are the owner of this Phraseweave, so you can also recover the projects of other browsers."
-    if workspace.is_owner
-    else "Only this browser and the owner of this Phraseweave can see your projects. If you started it yourself, "
-    "the link in the terminal opens everything on this machine."
-)
-projects = {each.id: each for each in [*workspace.projects(), *workspace.others_projects()]}
-project = projects.get(state.get("listed", ""), visit.project)
-editor, is_open = Editor(workspace, project), project.id == visit.project.id
-above = st.container()
-page = list(projects.values())[page_of("projects", len(projects), None)]
-columns = [
+_COLUMNS = [
     Column("Project"),
     Column("Corpus", width="8rem"),
-    Column("Last opened", width="9rem"),
-    Column("Made in", width="8rem"),
+    Column("Last opened", width="9rem", room=520),
+    Column("Made in", width="8rem", room=640),
 ]
-rows = [
-    [
-        f"{each.label} (open)" if each.id == visit.project.id else each.label,
-        f"{each.kind}, {each.size / 1e6:,.1f} MB" if each.size else each.kind,
-        f"{datetime.fromtimestamp(each.opened):%d %b %Y, %H:%M}",
-        "your workspace" if each.workspace == workspace.id else f"browser {each.workspace[:4]}",
+
+
+def show_projects(visit: Visit) -> None:
+    workspace, state = visit.workspace, visit.tab.page_state
+    text.aside(
+        "A project is a corpus with your settings and decisions. It saves itself as you work. "
+        + (
+            "You are the owner of this Phraseweave, so you can also recover the projects of other browsers."
+            if workspace.is_owner
+            else "Only this browser and the owner of this Phraseweave can see your projects. If you started it "
+            "yourself, the link in the terminal opens everything on this machine."
+        )
+    )
+    projects = {each.id: each for each in [*workspace.projects(), *workspace.others_projects()]}
+    project, above = projects.get(state.get("listed", ""), visit.project), st.container()
+    page = list(projects.values())[page_of("projects", len(projects), None)]
+    rows = [
+        [
+            f"{each.label} (open)" if each.id == visit.project.id else each.label,
+            f"{each.kind}, {each.size / 1e6:,.1f} MB" if each.size else each.kind,
+            f"{datetime.fromtimestamp(each.opened):%d %b %Y, %H:%M}",
+            "your workspace" if each.workspace == workspace.id else f"browser {each.workspace[:4]}",
+        ]
+        for each in page
     ]
-    for each in page
-]
-with above:
-    table(
-        "projects",
-        columns,
-        rows,
-        ids=[each.id for each in page],
-        selected=project.id,
-        height=300,
-        on_select=lambda id: state.update(listed=id, deleting=None),
+    with above:
+        table(
+            "projects",
+            _COLUMNS,
+            rows,
+            ids=[each.id for each in page],
+            selected=project.id,
+            height=300,
+            on_select=lambda id: state.update(listed=id, deleting=None),
+        )
+    with st.container(border=True):
+        _actions(visit, project)
+        _copying(visit, project, projects)
+    uploader(
+        "Open a project file from another machine",
+        "project-file",
+        lambda sent: visit.open(workspace.import_project(sent[0][1], sent[0][0])),
     )
 
 
-def delete() -> None:
-    if is_open:
-        visit.tab.project = ""
-    workspace.delete(project)
+def _actions(visit: Visit, project: Project) -> None:
+    """Every key names its project, so that a late click cannot reach another that is drawn in its place."""
+    workspace, state, is_open = visit.workspace, visit.tab.page_state, project.id == visit.project.id
+    editor, has_corpus = Editor(workspace, project), workspace.has_corpus(project)
 
+    def delete() -> None:
+        if is_open:
+            visit.tab.project = ""
+        workspace.delete(project)
 
-def copy_decisions() -> None:
-    if other := projects.get(st.session_state[f"copy-from-{project.id}"]):
-        state["copied"] = text.count(editor.copy_decisions(other), "decision")
-
-
-# Every key names its project, so that a late click cannot reach another that is drawn in its place.
-with st.container(border=True):
     text.heading(workspace.label(project))
-    has_corpus = workspace.has_corpus(project)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controlled(
             st.text_input,
@@ -105,6 +112,15 @@ with st.container(border=True):
     if not has_corpus:
         text.notice("Its corpus is not where it was. Its decisions are safe.")
         recovery.show_relinking(editor)
+
+
+def _copying(visit: Visit, project: Project, projects: dict[str, Project]) -> None:
+    workspace, state = visit.workspace, visit.tab.page_state
+
+    def copy_decisions() -> None:
+        if other := projects.get(st.session_state[f"copy-from-{project.id}"]):
+            state["copied"] = text.count(Editor(workspace, project).copy_decisions(other), "decision")
+
     if others := {id: workspace.label(each) for id, each in projects.items() if id != project.id}:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             other = st.selectbox(
@@ -119,9 +135,3 @@ with st.container(border=True):
             st.button("Copy decisions", f"copy-{project.id}", on_click=guarded(copy_decisions), disabled=not other)
     if copied := state.pop("copied", None):
         text.notice(f"Copied {copied}. Those that it already had stay as they were.", "good")
-
-uploader(
-    "Open a project file from another machine",
-    "project-file",
-    lambda sent: visit.open(workspace.import_project(sent[0][1], sent[0][0])),
-)

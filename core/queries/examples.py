@@ -1,0 +1,91 @@
+"""What a page opens on: queries and a comparison that suit the corpus in hand."""
+
+import numpy as np
+
+from phraseweave.core import stages
+from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.periods import as_numbers, ordered_fields
+from phraseweave.core.corpus.subcorpus import Condition
+from phraseweave.core.corpus.tokens import Tokens
+from phraseweave.core.errors import InputError
+from phraseweave.core.grammar.tagsets import UPOS
+from phraseweave.core.queries.search import has_lemmas
+from phraseweave.core.runtime.arrays import equal_rows, first_of_each
+from phraseweave.core.runtime.stage import Stage
+from phraseweave.core.search.query import escaped
+from phraseweave.core.search.syntax import as_typed
+from phraseweave.core.settings import Entries
+
+_SAMPLE = 300_000  # positions
+
+
+def _example_queries(forms: Tokens, with_lemmas: bool) -> dict[str, str]:
+    """Each with what it shows. The first is a frame, if the corpus repeats one."""
+    step = 1 + len(forms.ids) // _SAMPLE
+    ids, places = forms.ids, np.flatnonzero(forms.ids[::step]) * step
+    classes = forms.classes[places] if len(forms.classes) else np.zeros(len(places))
+
+    def commonest(word_class: str) -> str:
+        is_long = np.array([len(word) > 3 for word in forms.words])[ids[places]]
+        for among in (is_long & (classes == UPOS.index(word_class)), is_long, slice(None)):
+            if len(found := ids[places[among]]):
+                break
+        return forms.words[np.bincount(found).argmax()]
+
+    word, examples = commonest("NOUN"), {}
+    noun = as_typed(word)
+    if frame := _richest_frame(forms, places):
+        examples[frame] = "* is any one word"
+    examples |= {noun: "a word, whatever its case", f"{as_typed(word[:4])}*": "part of a word"}
+    if len(forms.classes):
+        examples |= {"_ADJ|_NOUN _CCONJ _ADJ|_NOUN": "word classes; | is either"}
+    if len(forms.classes) and with_lemmas:
+        examples[f"_VERB ... {{{noun}}}"] = "... is up to four words, and { } any form of a lemma"
+    examples[f'[word="{escaped(word)}"%c] []{{1,2}} [word=".{{8,}}"]'] = "CQL, with regular expressions"
+    return examples
+
+
+def _richest_frame(forms: Tokens, places: np.ndarray) -> str:
+    """The four words, or else three, whose last but one has the most different fillers."""
+    for length in (4, 3):
+        grams = forms.ids[places[:, None] + np.arange(length)]
+        grams = grams[grams.all(axis=1)]
+        grams = grams[first_of_each(equal_rows(grams))]
+        frames = equal_rows(np.delete(grams, length - 2, axis=1))
+        if len(frames) and np.bincount(frames).max() > 2:
+            words = [as_typed(forms.words[each]) for each in grams[np.argmax(frames == np.bincount(frames).argmax())]]
+            return " ".join([*words[:-2], "*", words[-1]])
+    return ""
+
+
+def _meaningful_split(corpus: Corpus) -> tuple[Entries, Entries]:
+    """The earlier half of the text and the later; or else the two largest values of a field; or else two files."""
+    sizes, ordered = np.diff(corpus.offsets), ordered_fields(corpus)
+    for field in ordered:
+        try:
+            numbers, unit = as_numbers(field, corpus.fields[field])
+        except InputError:
+            continue
+        own = np.array([numbers.get(value, np.nan) for value in corpus.values_of(field)])
+        places, place_of = np.unique(own[~np.isnan(own)], return_inverse=True)
+        if len(places) > 1:
+            shares = np.cumsum(np.bincount(place_of, sizes[~np.isnan(own)]))
+            cut = np.abs(shares[:-1] - shares[-1] / 2).argmin()
+            early = Condition.between(field, places[0], places[cut], unit)
+            late = Condition.between(field, places[cut + 1], places[-1], unit)
+            return (str(early),), (str(late),)
+    varied = [name for name, values in corpus.fields.items() if len(values) > 1]
+    for field in sorted(varied, key=lambda name: (name == "file", len(corpus.fields[name]))):
+        values, value_of = np.unique(corpus.values_of(field), return_inverse=True)
+        first, second = [each for each in values[np.argsort(-np.bincount(value_of, sizes), kind="stable")] if each][:2]
+        return (f"{field}={first}",), (f"{field}={second}",)
+    return (), ()
+
+
+_QUERIES = Stage(_example_queries, forms=stages.TAGGED_FORMS)
+SPLIT = Stage(_meaningful_split, corpus=stages.LOADED)
+
+
+def example_queries(analysis: Analysis) -> dict[str, str]:
+    return analysis.get(_QUERIES, with_lemmas=has_lemmas(analysis))

@@ -1,0 +1,1 @@
+"""From a typed query to its occurrences, and what those have to tell."""
