@@ -7,7 +7,7 @@ from phraseweave.core.clusters.summaries import fewer_clusters
 from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.queries.cluster_search import all_clusters
 from phraseweave.pages._ui import address, controls, text
-from phraseweave.pages._ui.cluster_details import show_cluster
+from phraseweave.pages._ui.cluster_details import show_cluster, show_facts
 from phraseweave.pages._ui.cluster_figures import show_figures
 from phraseweave.pages._ui.cluster_overview import look_at, show_found, show_homeless_names, show_overview
 from phraseweave.pages._ui.phrase import show_phrase
@@ -41,7 +41,9 @@ if opened:
         if member := address.get("member"):
             show_phrase(visit, member)
             st.stop()
-        figures = st.container()
+        figures = st.container(key="scrolls-beside")
+        with figures:
+            show_facts(visit, opened)
 elif address.number("cluster") is not None:  # these settings form no such cluster
     look_at(length)
     st.rerun()

@@ -4,6 +4,7 @@ import streamlit as st
 
 from phraseweave.core.errors import InputError
 from phraseweave.core.queries.examples import example_queries
+from phraseweave.core.queries.frames import SHARED_FRAMES
 from phraseweave.core.queries.search import search
 from phraseweave.core.search.fillers import open_items
 from phraseweave.pages._ui import address, controls, search_views, text
@@ -35,14 +36,17 @@ examples = visit.run(example_queries, visit.analysis)
 with bar:
     example = next(iter(examples))
     typed = controls.typed("Query", "q", default=example, clears=["pick"], label_visibility="collapsed", live=False)
-    with st.popover("Examples"), st.container(width=640):
-        table(
-            "examples",
-            [Column("Click one", "wrap"), Column("", "wrap")],
-            list(examples.items()),
-            ids=list(examples),
-            on_select=lambda query: address.put({"q": query, "pick": None}),
-        )
+    if (offered := st.popover("Examples", key=f"examples-{typed}", on_change="rerun")).open:
+        frames = {each.query: f"Expressions have {', '.join(each.examples)}…" for each in visit.get(SHARED_FRAMES)}
+        with offered, st.container(width=640):
+            table(
+                "examples",
+                [Column("Click one", "wrap"), Column("", "wrap")],
+                list((examples | frames).items()),
+                ids=list(examples | frames),
+                height=380,
+                on_select=lambda query: address.put({"q": query, "pick": None}),
+            )
 try:
     hits = visit.run(search, visit.analysis, typed)
 except Stopped:

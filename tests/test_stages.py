@@ -15,7 +15,10 @@ from phraseweave.core.export.tables import Results
 from phraseweave.core.expressions.table import count_lengths
 from phraseweave.core.queries.comparison import cluster_shares, compare
 from phraseweave.core.queries.completion import PREDICTOR
+from phraseweave.core.queries.frames import SHARED_FRAMES
 from phraseweave.core.queries.network_view import CLUSTER_VIEW, TAG_NETWORK, phrase_view
+from phraseweave.core.queries.search import search
+from phraseweave.core.queries.sketch import sketch
 from phraseweave.core.runtime.disk_cache import DiskCache
 from phraseweave.core.runtime.stage import Stage
 from phraseweave.core.settings import OPTIONS, Settings
@@ -39,6 +42,7 @@ CHANGES = {
     "encoding": "windows-1252",
     "text_column": "remark",
     "line_breaks": "wrapped",
+    "fields": ["file\tera", "notices\told"],
     "duplicates": "keep",
     "language": "fr",
     "tagger": True,
@@ -52,6 +56,7 @@ CHANGES = {
     "ranking": None,  # the other one
     "function_words": ["harbour", "of"],
     "min_frequency": 1,
+    "min_per_million": 2000,
     "min_documents": 2,
     "fold_nested": True,
     "glossary": ["harbour master"],
@@ -71,7 +76,9 @@ def everything(analysis):
     curve = [each.tolist() for each in analysis.get(stages.FREQUENCY_CURVE)]
     # The rest needs clusters of three words, which these few texts give only if none is set aside.
     analysis = analysis.change({"cluster_by": "statistics", "min_documents": 1})
-    other = replace(analyse(HARBOUR), settings=analysis.settings, cache=analysis.cache).change({"where": []})
+    other = replace(analyse(HARBOUR), settings=analysis.settings, cache=analysis.cache).change(
+        {"where": [], "fields": []}
+    )
     comparison, view = compare(analysis, other), analysis.get(CLUSTER_VIEW, length=3, number=1)
     tagged = replace(other, source=analyse(TAGGED).source).change(
         {"where": [], "tokenizer": "standard", "unit": "form", "tagger": False, "min_length": 2}
@@ -90,6 +97,11 @@ def everything(analysis):
         "tags": tagged.get(TAG_NETWORK, length=2, number=1).sequences.tolist(),
         "classes": analysis.get(stages.TOKENS).classes.tolist(),
         "lemmas": analysis.change({"unit": "lemma"}).get(stages.TOKENS).words,
+        "fields": analysis.get(stages.CORPUS).fields,
+        "search": search(analysis, "{the} *").occurrences.positions.tolist(),
+        "sketch": sketch(analysis, "harbour").table().to_pylist(),
+        "verbs": analysis.change({"ranking": "verbs", "unit": "form"}).get(stages.EXPRESSIONS).glue.tolist(),
+        "bundles": analysis.change({"ranking": "bundles"}).get(stages.EXPRESSIONS).local_maximum.tolist(),
         "frames": analysis.get(SHARED_FRAMES),
         "completion": analysis.get(PREDICTOR).next_words("the harbour "),
     }
@@ -98,6 +110,7 @@ def everything(analysis):
 # Each stage that reads settings, by its function, with the settings that it must heed.
 READERS = {
     "loading.load_corpus": "tokenizer encoding text_column line_breaks",
+    "added_fields.add_fields": "fields",
     "subcorpus.select_documents": "where duplicates",
     "subcorpus.language_of": "language",
     "tokenizing.tokenize_forms": "tokenizer",
@@ -108,13 +121,15 @@ READERS = {
     "tokenizing.fold_case": "case",
     "lexicon.build_lexicon": "function_words",
     "index.build_index": "max_length",
-    "phrases._singles": "keeps_singles",
+    "ranker.every_ngram_if_wanted": "keeps_singles",
     "glue.score_candidates": "measure",
     "phrases._shortlist": "measure",
     "phrases._select": "rule measure",
     "terms._shortlist": "rule measure",
-    "filtering.filter_expressions": "min_frequency min_documents min_length fold_nested glossary",
-    "filtering.frequency_curve": "min_documents min_length fold_nested glossary",
+    "bundles._shortlist": "min_per_million rule measure",
+    "verbs._shortlist": "rule measure",
+    "filtering.filter_expressions": "min_frequency min_per_million min_documents min_length fold_nested glossary",
+    "filtering.frequency_curve": "min_per_million min_documents min_length fold_nested glossary",
     "corrections.correct_kinds": "corrected_kinds",
     "group.place_members": "cluster_by scaling seed",
     "group.form_group": "cluster_by clusters seed",

@@ -80,7 +80,7 @@ def cluster_map(
     legend = {"orientation": "h", "y": 0, "yanchor": "top", "itemsizing": "constant", "itemclick": False}
     return make_figure(
         traces,
-        480,
+        410,
         hidden,
         hidden | {"scaleanchor": "x"},
         shapes=shores,

@@ -15,7 +15,7 @@ from phraseweave.core.counting.trends import Trends, measure_trends
 from phraseweave.core.errors import InputError
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.runtime.stage import Stage
-from phraseweave.core.settings import FRAGMENT, KINDS
+from phraseweave.core.settings import KINDS
 
 MOST_PERIODS = 500  # for the list of trends, whose work grows with the square
 USUAL_PERIODS = 30
@@ -73,12 +73,12 @@ def in_period(found: Occurrences, periods: Periods, label: str) -> Occurrences:
 
 def trend_table(analysis: Analysis, field: str, step: int, direction: int = 0) -> pa.Table:
     """Every expression, the surest trend first. With a `direction` of 1 or -1, only the significant ones that rise or
-    fall, the steepest first and fragments last."""
+    fall, with grammar and fragments last."""
     expressions, trends = analysis.get(stages.EXPRESSIONS), analysis.get(TRENDS, field=field, step=step)
     rows = np.argsort(trends.p, kind="stable")
     if direction:
         rows = rows[(trends.q[rows] < SIGNIFICANT) & (trends.tau[rows] * direction > 0)]
-        rows = rows[np.lexsort((-trends.slope[rows] * direction, expressions.kind[rows] == FRAGMENT))]
+        rows = rows[np.argsort(expressions.kind[rows] >= KINDS.index("grammar"), kind="stable")]
     columns = {"expression": expressions.texts.take(rows), "kind": pa.array(KINDS).take(expressions.kind[rows])}
     figures = {name: getattr(trends, name)[rows] for name in ("slope", "p", "q", "tau")}
     return pa.table(columns | {"frequency": expressions.frequency[rows]} | figures)

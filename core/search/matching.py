@@ -113,10 +113,8 @@ def _passing(text: Text, layer: str, test: Test) -> np.ndarray:
     try:
         for start in range(0, len(values), 2000):
             progress.check()
-            left = (deadline - time.monotonic()) / 100
-            passing += [
-                fits(value, timeout=max(left, 0)) is not None for value in values[start : start + 2000].to_pylist()
-            ]
+            for value in values[start : start + 2000].to_pylist():
+                passing.append(fits(value, timeout=max(deadline - time.monotonic(), 0)) is not None)
     except TimeoutError:
         raise QueryError(f"The pattern “{test.pattern}” takes too long. Avoid a repeat inside a repeat.") from None
     return np.array(passing, bool)

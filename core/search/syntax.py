@@ -118,9 +118,10 @@ def _choice(options: list[Any], typed: str, vocabulary: Vocabulary) -> list[str]
     if len(options) == 1 and options[0].type == "TEXT" and not regex.search(r"[*_\\]", options[0]):
         return list(_plain(options[0], vocabulary))
     texts = list(map(str, options))
-    before = _LEADING_MARKS.match(texts[0])[0] if options[0].type == "TEXT" else ""
+    is_word = [vocabulary.has_word(regex.sub(r"\\(.)", r"\1", each)) for each in texts]
+    before = _LEADING_MARKS.match(texts[0])[0] if options[0].type == "TEXT" and not is_word[0] else ""
     texts[0] = texts[0].removeprefix(before)
-    after = "" if vocabulary.has_word(texts[-1]) else _TRAILING_MARKS.search(texts[-1].rpartition("}")[2])[0]
+    after = "" if is_word[-1] else _TRAILING_MARKS.search(texts[-1].rpartition("}")[2])[0]
     texts[-1] = texts[-1].removesuffix(after)
     tests = [_tests(text, each, typed, vocabulary) for text, each in zip(texts, options, strict=True)]
     if not all(tests):

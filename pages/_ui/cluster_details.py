@@ -26,10 +26,6 @@ def show_cluster(visit: Visit, summary: ClusterSummary) -> None:
         back = partial(look_at, st.session_state.get("overview-length", 0))
         st.button("All clusters", icon=":material/arrow_back:", on_click=back)
         text.heading(f"{summary.number}. {visit.shown_review().name_of(summary)}")
-    profile = visit.get(stages.PROFILE, length=summary.length, cluster=summary.number)
-    facts = [("Kind", summary.kind_in_words()), ("Word classes", summary.classes_in_words())]
-    facts += [("Pattern", summary.pattern_in_words()), ("Sets it apart", "\n".join(distinctions(profile)))]
-    text.facts([each for each in facts if each[1]])
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _keep_or_discard(visit, summary)
         if st.button("Network", key="cluster-network"):
@@ -43,6 +39,13 @@ def show_cluster(visit: Visit, summary: ClusterSummary) -> None:
         if address.get("member"):
             st.button("Back to the map", on_click=address.put, args=({"member": None},), type="tertiary")
     _members(visit, summary, order)
+
+
+def show_facts(visit: Visit, summary: ClusterSummary) -> None:
+    profile = visit.get(stages.PROFILE, length=summary.length, cluster=summary.number)
+    facts = [("Kind", summary.kind_in_words()), ("Word classes", summary.classes_in_words())]
+    facts += [("Pattern", summary.pattern_in_words()), ("Sets it apart", "\n".join(distinctions(profile)))]
+    text.facts([each for each in facts if each[1]])
 
 
 def _members(visit: Visit, summary: ClusterSummary, order: str) -> None:

@@ -19,7 +19,7 @@ from phraseweave.pages._ui.visit import Stopped, Visit
 
 _COLUMNS = [
     Column("Expression"),
-    Column("Kind", "quiet", width="6.2rem", room=460),
+    Column("Kind", "quiet", width="6.2rem", room=520),
     Column("Freq.", "number", width="3.6rem"),
     Column("Slope", "number", help=f"{DEFINITIONS['slope']} It is given for one step.", width="3.6rem"),
     Column("q", "number", help=DEFINITIONS["q"], width="4rem", room=380),
@@ -37,7 +37,7 @@ def show_rising(visit: Visit, bar: Any) -> None:
             way = controls.remembered(
                 controls.buttons, "Show", "way", ways, label_visibility="collapsed", clears=["pick"]
             )
-            periods, step = choose_periods(visit, fields)
+            periods, step = choose_periods(visit, fields, 50)  # more periods make a surer test
         found = visit.run(trend_table, analysis, periods.field, step, way)
     except Stopped:
         raise
@@ -45,7 +45,7 @@ def show_rising(visit: Visit, bar: Any) -> None:
         text.notice(str(error))
         return
     with bar:
-        text.aside(f"{len(found):,} with q under {SIGNIFICANT}")
+        text.aside(f"{len(found):,} with q under {SIGNIFICANT}, the surest first")
         download("CSV", f"{ways[way].lower()}.csv", lambda: to_csv(found), icon=":material/download:")
     if not len(found):
         text.notice("No expression does so surely enough. Shorter steps, or a higher minimum frequency, may show some.")

@@ -21,8 +21,8 @@ from phraseweave.pages._ui.visit import Stopped, Visit
 NO_FIELDS = "These documents have no field of {}. On the Corpus page, add fields from a table with a row a file."
 
 
-def choose_periods(visit: Visit, fields: list[str]) -> tuple[Periods, int]:
-    """With their step."""
+def choose_periods(visit: Visit, fields: list[str], usual: int = USUAL_PERIODS) -> tuple[Periods, int]:
+    """With their step. At first there are no more than `usual`."""
     options = {"label_visibility": "collapsed", "clears": ["pick"]}
     field = controls.remembered(st.selectbox, "By", "by", {each: f"By {each}" for each in fields}, width=130, **options)
     finest, step = visit.get(PERIODS, field=field, step=1), 1
@@ -31,7 +31,7 @@ def choose_periods(visit: Visit, fields: list[str]) -> tuple[Periods, int]:
         unit = f" {finest.unit}s" if finest.unit else ""
         names = {each: f"Steps of {each:,}{unit}" if each > 1 else "Every one" for each in sorted(steps)}
         step = controls.remembered(
-            st.selectbox, "Step", "step", names, default=step_for(finest, USUAL_PERIODS), width=140, **options
+            st.selectbox, "Step", "step", names, default=step_for(finest, usual), width=140, **options
         )
     return visit.get(PERIODS, field=field, step=step), step
 

@@ -86,6 +86,14 @@ class User:
         self.page.get_by_role("heading", name=name, level=1).wait_for()
         self.settle()
 
+    def project_list(self):
+        self.go("Corpus")
+        self.click("Projects")
+
+    def review(self):
+        self.go("Expressions")
+        self.click("Review")
+
     def button(self, name):
         label = self.page.get_by_text(name, exact=True)
         return self.page.locator("button:visible, summary:visible").filter(has=label).first

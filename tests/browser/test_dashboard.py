@@ -102,15 +102,15 @@ def test_work_outlasts_reloads_and_restarts_and_stays_private(start_server, visi
     accepted = list(found(harbour()))[:4]
     user.choose("Kind", "Every kind")
     assert set(listed(user)) == {*found(harbour(min_frequency=3)), *accepted}
-    user.go("Review")
+    user.review()
     user.click("My decisions")
     assert {row[1] for row in user.cells("batch-table")} == set(accepted)
 
-    stranger = visit(server.url + "projects?token=guess")
+    stranger = visit(server.url + "corpus?mode=projects&token=guess")
     assert [row[0] for row in stranger.cells("projects")] == ["State of the Union addresses (open)"]
     owner = visit(server.owner_link)
     assert "token" not in owner.page.url
-    owner.go("Projects")
+    owner.project_list()
     owner.click_row("projects", "private.txt")
     carried = owner.download("Download project file")
     stranger.upload({"name": "a.phraseweave", "mimeType": "application/zip", "buffer": carried})

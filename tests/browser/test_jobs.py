@@ -22,7 +22,7 @@ def test_a_terminologist_builds_a_termbase(server, visit):
     assert "starts with the function word “pelo”" in user.text()
     user.click("Add it to my list")
 
-    user.go("Review")
+    user.review()
     accepted = {"pelo menos"}
     for batch in range(5):
         for row in user.rows("batch-table").all():

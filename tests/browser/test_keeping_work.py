@@ -42,7 +42,7 @@ def projects(user):
 def test_deleting_twice_deletes_one_project(user, pause):
     user.go("Corpus")
     user.upload(file("doomed.txt", "sea gate"))
-    user.go("Projects")
+    user.project_list()
     user.click("Delete")
     click_twice(user, user.button("Delete for good"), pause)
     assert projects(user) == ["harbour_en.txt (open)", "Harbour notices (English, short)"]
@@ -63,7 +63,7 @@ def test_bulk_actions_spare_earlier_verdicts_and_undo_says_what_it_undoes(user):
 
 
 def test_a_tab_left_open_neither_overwrites_nor_exports_stale_decisions(user, server, visit):
-    user.go("Review")
+    user.review()
     first, second = (row[1] for row in user.cells("batch-table")[:2])
     other = visit(user.page.url, beside=user)
     for row in (0, 1):
@@ -85,7 +85,7 @@ def test_a_click_moves_no_row(user):
     for row in range(3):
         decide(user, "expressions", row, "Accept")
     assert listed(user) == before
-    user.go("Review")
+    user.review()
     user.click("My decisions")
     order = [row[1] for row in user.cells("batch-table")]
     click_twice(user, user.rows("batch-table").nth(2).get_by_label("Reject"), 900)
@@ -136,7 +136,7 @@ def test_a_slip_in_typing_offers_no_undo(user):
 def test_each_tab_keeps_its_project_and_buttons_act_on_the_one_shown(user, server, visit):
     other = visit(server.url + "corpus", beside=user)
     other.upload(file("other.txt", "low tide. low tide."))
-    user.go("Projects")
+    user.project_list()
     user.open(user.page.url)  # a reload
     assert "harbour_en.txt (open)" in projects(user)
     user.click_row("projects", "other.txt")
@@ -169,7 +169,7 @@ def test_a_corpus_grows_and_decisions_are_copied(user):
     assert "There is no text in the box" in user.text()
     user.field("Text").fill(f"{accepted}. {accepted}.")
     user.click("Load this text")
-    user.go("Projects")
+    user.project_list()
     assert len(projects(user)) == 3
     user.choose("Copy decisions into it from", "harbour_en.txt")
     user.click("Copy decisions")
@@ -210,7 +210,7 @@ def test_uploads_do_not_stay_in_memory(server, user):
         user.go("Corpus")
         user.upload({"name": "scan.png", "mimeType": "image/png", "buffer": bytes([number]) * 45_000_000})
         user.page.get_by_text("It is a picture").first.wait_for()
-        user.go("Projects")
+        user.project_list()
         user.click("Delete")
         user.click("Delete for good")
         sizes.append(used())

@@ -13,6 +13,8 @@ from phraseweave.core.counting import concordance
 from phraseweave.core.counting.habits import dispersion_of, observe
 from phraseweave.core.counting.occurrences import Occurrences, OccurrenceSets
 from phraseweave.core.counting.windows import find_windows
+from phraseweave.core.queries.search import arranged
+from phraseweave.core.search.arranging import Arrangement
 from tests.helpers import analyse, corpora, found, from_segments
 from tests.reference.networks import windows
 
@@ -32,16 +34,14 @@ def split_verb():
     return analysis, Occurrences(index.tokens, np.c_[verbs, tails.positions])
 
 
-def test_a_split_verb_has_lines_fillers_and_habits(split_verb):
+def test_a_split_verb_has_lines_and_habits(split_verb):
     analysis, hits = split_verb
-    lines = concordance.lines(analysis.get(stages.CORPUS), concordance.arrange(hits, order="right"))
+    lines = concordance.lines(analysis.get(stages.CORPUS), hits.take(arranged(analysis, hits, Arrangement(("R1",)))))
     assert [line.keyword for line in lines] == [
         "took it into account",
         "take into account",
         "take the cost into account",
     ]
-    filled = count_fillings(hits, [0])
-    assert [(filled.text(row), filled.counts[row]) for row in range(2)] == [("take", 2), ("took", 1)]
     assert dispersion_of(hits) == (2, pytest.approx(12 / 17 - 2 / 3))
     habits = observe(OccurrenceSets.of(hits.tokens, [hits, hits.take([1])]))
     assert (habits.same_before.tolist(), habits.same_after.tolist()) == ([2, 1], [1, 1])

@@ -70,10 +70,10 @@ def test_tbx_holds_the_accepted_terms_with_context_and_source():
 
 def test_a_download_holds_every_filtered_row_and_names_the_filter():
     analysis = analyse("".join(f"red{n} x{n}. " * 2 for n in range(120)) + "blue sky. " * 2)
-    results = Results(Review(analysis), Listing(search="red"))
+    results = Results(Review(analysis), Listing(search="red*"))
     assert len(csv_rows(exported(results, "csv")["expressions.csv"])) == 120
-    assert results.listing.file_name("csv") == "expressions-containing-red.csv"
-    assert "containing “red”" in exported(results, "tbx")["terms.tbx"].decode()
+    assert results.listing.file_name("csv") == "expressions-holding-red.csv"
+    assert "holding “red*”" in exported(results, "tbx")["terms.tbx"].decode()
 
 
 def test_the_report_is_self_contained_and_literal():

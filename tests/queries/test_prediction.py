@@ -1,38 +1,17 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 from hypothesis import given
 
 from phraseweave.core import stages
-from phraseweave.core.errors import InputError
 from phraseweave.core.queries.completion import Predictor, keypad
+from phraseweave.core.queries.frames import shared_frames
 from tests.helpers import analyse, corpora, from_segments, harbour
-from tests.reference.networks import windows
-
-
-@given(corpora)
-def test_open_slots_equal_a_count_of_windows(segments):
-    segments = [*segments, ["a", "d", "b", "c"]]
-    analysis = from_segments(segments)
-    filled, words = fill_frame(analysis.get(stages.INDEX), "a * b *"), analysis.get(stages.TOKENS).words
-    expected = Counter(each[1::2] for each in windows(segments, 4) if each[::2] == ("a", "b") and None not in each)
-    assert {
-        tuple(words[each] for each in row): n for row, n in zip(filled.words, filled.counts, strict=True)
-    } == expected
-    assert [len(filled.occurrences_of(row)) for row in range(len(expected))] == sorted(expected.values(), reverse=True)
-
-
-@pytest.mark.parametrize("frame", ["no slot", "* *", "zebra * of"])
-def test_a_frame_without_an_answer_gets_a_sentence(frame):
-    with pytest.raises(InputError):
-        fill_frame(harbour().get(stages.INDEX), frame)
 
 
 def test_frames_are_listed_by_their_fillers():
     text = "".join(f"on {word} of. " * 2 for word in ("top", "behalf", "account")) + "in aid to. in reply to. " * 2
     frames = shared_frames(analyse(text, rule="relaxed").get(stages.EXPRESSIONS))
-    assert [(each.text, each.fillers, each.frequency) for each in frames] == [("on * of", 3, 6), ("in * to", 2, 4)]
+    assert [(each.query, each.fillers) for each in frames] == [("on * of", 3), ("in * to", 2)]
 
 
 @given(corpora)
@@ -66,3 +45,16 @@ def test_context_resolves_keypad_digits_and_missing_accents():
         "pão",
         "e",
     ]
+
+
+def test_the_rests_of_expressions_are_shares_of_the_same_occurrences():
+    analysis = analyse(
+        "the American people. " * 3 + "American allies. " * 9 + "Thank the crew. " * 40 + "See the Amazon."
+    )
+    predictor, expressions = Predictor(analysis.get(stages.INDEX)), analysis.get(stages.EXPRESSIONS)
+    assert {each.text: each.probability for each in predictor.rests("For the Ame", expressions)} == {
+        "American people": 1
+    }
+    assert {each.text: each.probability for each in predictor.rests("For the Am", expressions)} == {
+        "American people": 3 / 4
+    }

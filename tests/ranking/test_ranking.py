@@ -6,7 +6,6 @@ from hypothesis import given, strategies
 
 from phraseweave.core import stages
 from phraseweave.core.corpus.word_lists import list_text, parse_function_words, parse_glossary
-from phraseweave.core.counting import concordance
 from phraseweave.core.queries.why import explain, folded_under
 from phraseweave.core.ranking.feedback import rerank
 from phraseweave.core.settings import PRESETS
@@ -101,15 +100,6 @@ def test_the_remedy_for_a_hidden_term_keeps_the_rest_of_the_glossary():
     assert explanation.advice == "It would be kept if it were taken out of the glossary."
 
 
-@pytest.mark.parametrize("apostrophes", ["''", "'’", "’'", "’’"])
-def test_the_concordance_filter_takes_either_apostrophe(apostrophes):
-    written, typed = apostrophes
-    index = analyse(f"selon l{written}annexe du texte. le titre du texte.", language="fr").get(stages.INDEX)
-    places = index.occurrences(index.encode("du texte"))
-    assert len(concordance.arrange(places, near=f"l{typed}annexe")) == 2
-    assert not len(concordance.arrange(places, near=f"d{typed}annexe"))
-
-
 def test_forms_may_be_typed_where_lemmas_are_counted():
     text = conllu("they/they left/leave home/home", "the/the left/left hands/hand", "we/we left/leave home/home")
     analysis = analyse({"a.conllu": text}, unit="lemma")
@@ -141,21 +131,3 @@ def test_verdicts_move_expressions_that_share_a_word():
     )
     boat, tax = points[expressions.rows_of(["green boat", "green tax"])]
     assert boat > 0 > tax
-
-
-def test_concordance_sorts_filters_and_widens():
-    analysis = analyse(
-        {"a.txt": "First.\nThe zebra sea gate opens late.\nAn apple, sea gate shuts.", "b.txt": "sea gate bends"}
-    )
-    corpus = analysis.get(stages.CORPUS)
-    places = analysis.get(stages.INDEX).occurrences(analysis.get(stages.INDEX).encode("sea gate"))
-
-    def after(**options):
-        return [line.right.split()[0] for line in concordance.lines(corpus, concordance.arrange(places, **options))]
-
-    assert after() == ["opens", "shuts.", "bends"]
-    assert after(order="right") == ["bends", "opens", "shuts."]
-    assert after(order="left") == ["bends", "shuts.", "opens"]
-    assert after(near="ZEB") == ["opens", "shuts."]
-    line = concordance.paragraphs(corpus, places.in_text_order())[0]
-    assert (line.left, line.keyword, line.right, line.document) == ("The zebra ", "sea gate", " opens late.", "a.txt")

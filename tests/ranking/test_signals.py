@@ -25,6 +25,13 @@ PAIRS = {
         "ash tree",
     ),
     ("phrases", "Wording"): ("zinc roof. at once. " * 2, "zinc roof", "at once"),
+    ("bundles", "Frequency"): ("zinc roof. " * 3 + "ash tree. " * 2, "zinc roof", "ash tree"),
+    ("verbs", "Cohesion"): ("We sell fish. " * 3 + "We buy milk. " * 2, "sell fish", "buy milk"),
+    ("verbs", "Spread"): (
+        {"a.txt": "We sell fish. " + "We buy milk. " * 2 + FILLER, "b.txt": "We sell fish. " + FILLER},
+        "sell fish",
+        "buy milk",
+    ),
     ("terms", "Use"): (
         "zulpo zarvik. " * 5 + "brelka bormik. zulpo. zarvik. " * 2 + "brelka. bormik. " * 5,
         "zulpo zarvik",
