@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -47,6 +48,10 @@ def _work_through(user: User) -> dict[str, float]:
     def step(label: str) -> list[Callable[[], object]]:
         return [lambda: user.slider(label).press("ArrowRight")] * 3
 
+    def ask(query: str) -> None:
+        user.field("Query").fill(query)
+        user.field("Query").press("Enter")
+
     def link(name: str) -> Callable[[], object]:
         return page.get_by_test_id("stTopNavLink").filter(has_text=name).locator("visible=true").first.click
 
@@ -57,9 +62,9 @@ def _work_through(user: User) -> dict[str, float]:
     times = {
         "row click": _timed(user, *(user.rows("expressions").nth(each).click for each in (1, 2, 3))),
         "sort": _timed(
-            user, *(page.locator("th button", has_text=each).click for each in ("Frequency", "Glue", "Score"))
+            user, *(page.locator("th button", has_text=each).click for each in ("Freq.", "Expression", "Score"))
         ),
-        "search": _timed(user, *(lambda each=each: user.field("Search").fill(each) for each in ("de", "in", ""))),
+        "search": _timed(user, *(lambda each=each: user.field("Search").fill(each) for each in ("de*", "in*", ""))),
         "rule": _timed(user, user.button("Relaxed").click),
     }
     user.click("Strict")
@@ -73,6 +78,9 @@ def _work_through(user: User) -> dict[str, float]:
         user, *(page.locator(".st-key-widget-length button", has_text=each).click for each in "374")
     )
     times["opening a cluster"] = _timed(user, page.locator(".card").first.click)
+    times["first visit to Search"] = _timed(user, link("Search"))
+    times["a query"] = _timed(user, *(partial(ask, each) for each in ("_ADJ _NOUN", "* of the *", "con*")))
+    times["its collocates"] = _timed(user, user.button("Collocates").click)
     times["first visit to Networks"] = _timed(user, link("Networks"))
     times["threshold"] = _timed(user, *step("Prediction threshold"))
     times["page switch"] = _timed(user, *map(link, ("Expressions", "Clusters", "Networks", "Corpus", "Expressions")))

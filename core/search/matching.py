@@ -1,7 +1,7 @@
 """Finds a query's matches: from each starting word, the shortest.
 
 A repeated item is written out as slots, of which some are optional. The states of the automaton are the bits of one
-number, so a pass over the text costs the same whatever the query (Navarro and Raffinot's extended shift-and).
+number, so a word costs the same whatever the query (Navarro and Raffinot's extended shift-and).
 """
 
 import time
@@ -59,8 +59,10 @@ def match(text: Text, query: Query) -> tuple[np.ndarray, np.ndarray]:
     is_optional = np.array([repeat >= item.least for item in query.items for repeat in range(item.most)])
     fitting = [_fitting(text, item) for item in query.items]
     backward, forward = (_automaton(fitting, items[::step], is_optional[::step]) for step in (-1, 1))
-    is_start = np.empty(len(text.types), bool)
-    _find_starts(text.types, *backward, len(items), is_start)
+    needed = np.flatnonzero(~is_optional).tolist()
+    sizes = [text.counts[each].sum() for each in fitting]
+    rarest, is_start = min(needed, key=lambda slot: sizes[items[slot]]), np.zeros(len(text.types), bool)
+    _find_starts(text.types, *backward, len(items), fitting[items[rarest]], rarest, is_start)
     if (count := np.count_nonzero(is_start)) * len(items) > MOST_CELLS:
         raise QueryError(f"This query is too wide: it has {count:,} matches. Add a word, or shorten a gap.")
     starts = np.flatnonzero(is_start).astype(np.int32)
@@ -128,12 +130,28 @@ def _skip(state: int, optional: int) -> int:
 
 
 @kernel
-def _find_starts(types: np.ndarray, fits: np.ndarray, optional: int, slots: int, is_start: np.ndarray) -> None:
-    """Read the text from its end with the slots reversed, and set `is_start` where they have all been passed."""
-    state = _skip(1, optional)
-    for position in range(len(types) - 1, -1, -1):
-        state = _skip((state << 1) & fits[types[position]] | 1, optional)
-        is_start[position] = state >> slots
+def _find_starts(
+    types: np.ndarray,
+    fits: np.ndarray,
+    optional: int,
+    slots: int,
+    anchors: np.ndarray,
+    anchor: int,
+    is_start: np.ndarray,
+) -> None:
+    """Read the text from its end with the slots reversed, and set `is_start` where they have all been passed.
+
+    Every match has a type of `anchors` in the slot `anchor`, so only the words around those are read.
+    """
+    state, position = 0, len(types)  # the last that was read
+    for found in range(len(types) - 1, -1, -1):
+        if anchors[np.uint32(types[np.uint32(found)])]:
+            if position > found + slots - anchor:
+                state, position = 0, found + slots - anchor
+            while position > max(found - anchor, 0):
+                position -= 1
+                state = _skip((_skip(state | 1, optional) << 1) & fits[types[position]], optional)
+                is_start[position] = state >> slots
 
 
 @kernel

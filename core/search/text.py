@@ -44,6 +44,11 @@ class Text:
         by_type = {name: (values, codes[firsts]) for name, (values, codes) in layers.items()}
         return cls(tokens, frozen(types), is_word[firsts], by_type)
 
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """By type."""
+        return np.bincount(self.types, minlength=len(self.is_word))
+
     def values(self, layer: str, *, folded: bool) -> pa.Array:
         """The distinct ones, as they are counted."""
         if (layer, folded) not in self._values:

@@ -86,6 +86,20 @@ class User:
         self.page.get_by_role("heading", name=name, level=1).wait_for()
         self.settle()
 
+    def this_corpus(self):
+        self.go("Corpus")
+        self.click("This corpus")
+
+    def batch(self):
+        """The expressions under review."""
+        return self.rows("batch-table").evaluate_all("rows => rows.map(row => row.key)")
+
+    def filter(self, label, option):
+        self.page.locator(".st-key-more-filters button:visible").click()
+        self.choose(label, option)
+        self.page.locator("h1").click()
+        self.settle()
+
     def project_list(self):
         self.go("Corpus")
         self.click("Projects")

@@ -6,7 +6,7 @@ import openpyxl
 
 
 def title(user):
-    return user.page.locator("h1").inner_text()
+    return user.page.locator(".heading").first.inner_text()
 
 
 def test_every_ring_of_the_map_opens_its_own_cluster(server, visit):
@@ -30,6 +30,7 @@ def test_a_cluster_is_found_read_discarded_and_downloaded(server, visit):
     user.type("Search", "gold and silver")
     user.click_row("found", "gold and silver")
     assert title(user).endswith("Binomials: noun and noun")
+    user.click("Back to the map")
     best = user.cells("members")
     user.click("Random sample")
     assert user.cells("members") != best
@@ -40,15 +41,20 @@ def test_a_cluster_is_found_read_discarded_and_downloaded(server, visit):
     sheet = openpyxl.load_workbook(io.BytesIO(user.download("This cluster (Excel)"))).active
     user.page.keyboard.press("Escape")
     size = sheet.max_row - 1
-    assert [row[0] for row in sheet.values][1:51] == [row[0] for row in best]
+    assert [row[0] for row in sheet.values][1 : 1 + len(best)] == [row[0] for row in best]
 
     user.rows("members").first.get_by_label("Accept").click()
     user.settle()
-    user.button(f"Discard the other {size - 1:,}").dblclick()
-    user.settle()
-    assert user.verdicts("members") == ["accepted"] + ["rejected"] * 49
+    user.click("Keep or discard")
+    for _ in range(2):
+        user.click("Discard all")
+    assert user.verdicts("members") == ["accepted"] + ["rejected"] * (len(best) - 1)
+    assert user.history() == [f"Undo: reject {size - 1:,} expressions"]
+    user.page.keyboard.press("Escape")
     user.click("Undo")
-    assert user.verdicts("members") == ["accepted"] + [""] * 49
+    assert user.verdicts("members") == ["accepted"] + [""] * (len(best) - 1)
+    user.page.go_back()
+    user.page.locator(".st-key-found").wait_for()
 
 
 def test_fragments_unfold_and_a_corrected_kind_is_saved(server, visit):

@@ -45,7 +45,8 @@ def test_from_an_upload_to_a_network_and_the_same_files_as_the_command_line(serv
     user.click("How many clusters?")
     assert "too few different expressions" in user.text()
 
-    user.click("Network")
+    user.page.locator(".st-key-cluster-network button:visible").click()
+    user.settle()
     user.click_graph("node", 1)
     assert "Probability of word 2" in user.text()
     assert [row[0] for row in user.cells("node-members")] == [row["expression"] for row in csv_rows(cluster)]
@@ -133,7 +134,8 @@ def test_markup_in_text_and_names_stays_literal(server, visit):
     user.click_row("expressions", phrases[0])
     user.click("Why?")
     assert "<b>bold</b> </script>" in user.page.locator(".st-key-competitors").text_content()
-    for page in ("Review", "Clusters", "Networks", "Predict", "Export", "Projects"):
+    user.click("Review")
+    for page in ("Expressions", "Clusters", "Networks", "Search", "Export", "Corpus"):
         user.go(page)
         assert not user.page.get_by_test_id("stMain").locator("b, .katex, img").count(), page
         assert page != "Clusters" or phrases[0] in user.text()
@@ -150,10 +152,10 @@ def test_awkward_uploads_get_sentences(server, visit):
     user.click("Pasted text")
     user.field("Text").fill("Yes. No thanks.")
     user.click("Load this text")
-    for page in ("Expressions", "Review", "Clusters", "Networks"):
+    for page in ("Expressions", "Clusters", "Networks"):
         user.go(page)
         assert "Try a lower minimum frequency" in user.text()
-    for page in ("Predict", "Compare", "Export"):
+    for page in ("Search", "Compare", "Export"):
         user.go(page)
 
 
@@ -178,18 +180,17 @@ def test_a_filtered_download_holds_every_row(server, visit):
     user.upload(file("many.txt", "".join(f"red{n} x{n}. blue{n} y{n}. " * 2 for n in range(120))))
     user.go("Expressions")
     user.choose("Kind", "Every kind")
-    user.type("Search", "red")
-    assert len(listed(user)) == 50
+    user.type("Search", "red*")
+    assert len(listed(user)) == 110  # of 120: the rest come on scrolling
     user.click("All these")
     assert len(csv_rows(user.download("Download as CSV"))) == 120
     user.click("Reject all")
-    assert user.page.locator('.st-key-expressions .rejected[aria-pressed="true"]').count() == 50
+    assert user.page.locator('.st-key-expressions .rejected[aria-pressed="true"]').count() == 110
 
 
 @pytest.mark.parametrize(
     ("mode", "label", "typed", "table", "expected"),
     [
-        ("Open slots", "A phrase with * for each open slot, such as: on the * of", "on the * of", "fillers", "basis"),
         ("Complete my text", "Type here, and click a suggestion to take it", "the coast g", "Next-word", "guard"),
         (
             "Keypad digits",
@@ -201,7 +202,8 @@ def test_a_filtered_download_holds_every_row(server, visit):
     ],
 )
 def test_predictions(server, visit, mode, label, typed, table, expected):
-    user = visit(server.url + "predict?corpus=harbour")
+    user = visit(server.url + "search?corpus=harbour")
+    user.click("Text entry")
     user.click(mode)
     user.type(label, typed)
     assert expected in user.cells(table)[0]

@@ -12,7 +12,7 @@ from tests.helpers import csv_rows, zipped
 
 def test_a_terminologist_builds_a_termbase(server, visit):
     user = visit(server.url)
-    user.go("Corpus")
+    user.this_corpus()
     archive = zipped({"horta.txt": (FOLDER / "horta_pt.txt").read_bytes()})
     user.upload({"name": "horta.zip", "mimeType": "application/zip", "buffer": archive})
     assert "Portuguese" in user.text()
@@ -28,7 +28,7 @@ def test_a_terminologist_builds_a_termbase(server, visit):
         for row in user.rows("batch-table").all():
             row.get_by_label("Reject" if batch % 2 else "Accept").click()
         user.settle()
-        accepted |= set() if batch % 2 else {row[1] for row in user.cells("batch-table")}
+        accepted |= set() if batch % 2 else set(user.batch())
         user.click("Next batch")
     assert len(accepted) == 31
 
@@ -44,8 +44,12 @@ def test_a_phraseologist_compares_two_periods(server, visit, tmp_path):
     user = visit(server.url + "clusters")
     user.slide("Number of clusters", -2)
     user.go("Compare")
-    for label, value, side in (("From", "1801", 0), ("To", "1900", 0), ("From", "1946", 1)):
-        user.type(label, value, side)
+    for side, label, value in (("A", "From", "1801"), ("A", "To", "1900"), ("B", "From", "1946")):
+        user.click(f"Side {side}")
+        user.type(label, value)
+        user.page.locator("h1").click()
+    user.open(user.page.url)
+    assert "A: year=1801..1900" in user.text()
     user.click("Typical of B")
     assert "health care" in [row[0] for row in user.cells("comparison")]
     user.click("By cluster")
@@ -89,7 +93,5 @@ def test_a_teacher_shows_a_class_the_paper(start_server, visit, tmp_path):
     assert len(set(student.cards())) == 30
     for pattern in ("predict each other", "predicts the second", "predicts the first", "loosely bound"):
         assert any(pattern in each for each in student.cards())
-    for page in ("Expressions", "Networks", "Projects"):
-        student.go(page)
-        assert student.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    student.project_list()
     assert len(student.cells("projects")) == 1

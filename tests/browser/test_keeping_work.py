@@ -40,7 +40,7 @@ def projects(user):
 
 @pytest.mark.parametrize("pause", [0, 250, 900])
 def test_deleting_twice_deletes_one_project(user, pause):
-    user.go("Corpus")
+    user.this_corpus()
     user.upload(file("doomed.txt", "sea gate"))
     user.project_list()
     user.click("Delete")
@@ -64,7 +64,7 @@ def test_bulk_actions_spare_earlier_verdicts_and_undo_says_what_it_undoes(user):
 
 def test_a_tab_left_open_neither_overwrites_nor_exports_stale_decisions(user, server, visit):
     user.review()
-    first, second = (row[1] for row in user.cells("batch-table")[:2])
+    first, second = user.batch()[:2]
     other = visit(user.page.url, beside=user)
     for row in (0, 1):
         decide(other, "batch-table", row, "Accept")
@@ -75,12 +75,12 @@ def test_a_tab_left_open_neither_overwrites_nor_exports_stale_decisions(user, se
     assert [unit.source for unit in tbxfile.parsestring(user.download("Termbase (TBX)")).units] == [second] != [first]
     decide(other, "batch-table", 1, "Reject")
     other.go("Export")
-    other.choose("Decision", "Rejected")
+    other.filter("Decision", "Rejected")
     assert other.button("Termbase (TBX)").is_disabled()
 
 
 def test_a_click_moves_no_row(user):
-    user.choose("Decision", "Undecided")
+    user.filter("Decision", "Undecided")
     before = listed(user)
     for row in range(3):
         decide(user, "expressions", row, "Accept")
@@ -107,7 +107,7 @@ def test_an_added_phrase_is_in_the_list_and_its_download(user):
 
 
 def test_a_conflict_is_shown_and_settled(user):
-    user.go("Corpus")
+    user.this_corpus()
     user.upload(file("capitals.txt", "Sea Gate. " * 2 + "SEA GATE. " * 3))
     user.go("Expressions")
     decide(user, "expressions", listed(user).index("Sea Gate"), "Accept")
@@ -122,9 +122,9 @@ def test_a_conflict_is_shown_and_settled(user):
 
 def test_a_slip_in_typing_offers_no_undo(user):
     user.click("Relaxed")
-    user.go("Predict")
-    user.type("A phrase with * for each open slot, such as: on the * of", "on teh * of")
-    assert "does not occur" in user.text()
+    user.go("Search")
+    user.type("Query", "on {teh * of")
+    assert "on ▶{teh" in user.text()
     assert "Undo" not in user.text()
     user.go("Networks")
     user.click("Any phrase")
@@ -151,7 +151,7 @@ def test_each_tab_keeps_its_project_and_buttons_act_on_the_one_shown(user, serve
 def test_a_corpus_grows_and_decisions_are_copied(user):
     decide(user, "expressions", 0, "Accept")
     accepted = listed(user)[0]
-    user.go("Corpus")
+    user.this_corpus()
     user.click("Into this project")
     user.upload(file("more.txt", "dry dock. dry dock."))
     assert [row[0] for row in user.cells("files")] == ["harbour_en.txt", "more.txt"]
@@ -162,7 +162,7 @@ def test_a_corpus_grows_and_decisions_are_copied(user):
     user.go("Expressions")
     assert listed(user) == ["dry dock", accepted]
 
-    user.go("Corpus")
+    user.this_corpus()
     user.click("As a new project")
     user.click("Pasted text")
     user.click("Load this text")
@@ -207,7 +207,7 @@ def test_uploads_do_not_stay_in_memory(server, user):
 
     sizes = []
     for number in range(4):
-        user.go("Corpus")
+        user.this_corpus()
         user.upload({"name": "scan.png", "mimeType": "image/png", "buffer": bytes([number]) * 45_000_000})
         user.page.get_by_text("It is a picture").first.wait_for()
         user.project_list()
@@ -244,7 +244,7 @@ def test_a_rule_for_a_missing_file_can_be_dropped(user):
 
 
 def test_the_panel_stays_on_its_phrase_after_a_verdict(user):
-    user.choose("Decision", "Undecided")
+    user.filter("Decision", "Undecided")
     first = listed(user)[0]
     user.click("Spread and notes")
     user.click("Accepted")
@@ -255,10 +255,10 @@ def test_the_panel_stays_on_its_phrase_after_a_verdict(user):
 def test_a_link_opened_in_a_new_tab_keeps_the_project(user, server, visit):
     visit(server.url + "corpus?corpus=horta", beside=user)
     with user.page.context.expect_page() as opened:
-        user.page.get_by_test_id("stTopNavLink").filter(has_text="Projects").locator("visible=true").click(
+        user.page.get_by_test_id("stTopNavLink").filter(has_text="Export").locator("visible=true").click(
             button="middle"
         )
-    assert "harbour_en.txt (open)" in opened.value.locator("tbody").first.inner_text()
+    assert "harbour_en.txt" in opened.value.locator("header.title").inner_text()
 
 
 def test_clicks_from_before_a_restart_are_not_made_again(start_server, visit):
