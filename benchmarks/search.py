@@ -111,7 +111,7 @@ def pages(data: Path) -> None:
         sketch(analysis, word).table()
 
     page("a")  # compiles
-    addresses.get(stages.EXPRESSIONS)
+    listed = len(addresses.get(stages.EXPRESSIONS))
     trend_table(addresses, "year", 50)
     heading("At 2M words", "Seconds")
     row(
@@ -119,7 +119,7 @@ def pages(data: Path) -> None:
         max(seconds(partial(page, word)) for word in WORDS),
     )
     for step in (1, 5):
-        row(f"Trends of 41,316 expressions, in steps of {step}", seconds(partial(trend_table, addresses, "year", step)))
+        row(f"Trends of {listed:,} expressions, in steps of {step}", seconds(partial(trend_table, addresses, "year", step)))
 
 
 if __name__ == "__main__":
