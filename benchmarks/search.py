@@ -119,7 +119,10 @@ def pages(data: Path) -> None:
         max(seconds(partial(page, word)) for word in WORDS),
     )
     for step in (1, 5):
-        row(f"Trends of {listed:,} expressions, in steps of {step}", seconds(partial(trend_table, addresses, "year", step)))
+        row(
+            f"Trends of {listed:,} expressions, in steps of {step}",
+            seconds(partial(trend_table, addresses, "year", step)),
+        )
 
 
 if __name__ == "__main__":

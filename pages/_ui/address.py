@@ -44,8 +44,10 @@ def arrive(tab: Tab, page: tuple[str, str]) -> None:
     """A page that is opened with a bare address shows what it last did in that project."""
     if tab.page != page:
         left, tab.page, tab.page_state = tab.page, page, {}
-        stale = dict.fromkeys(_own()) if left[0] == page[0] else {}  # it was another project's
-        put(stale | tab.addresses.get(page, {}) if stale or not _own() else {})
+        if left[0] == page[0]:  # all but the mode was the other project's
+            put(dict.fromkeys(_own()) | tab.addresses.get(page, {}) | {"mode": get("mode") or None})
+        else:
+            put({} if _own() else tab.addresses.get(page, {}))
     if get("project") != page[1]:
         st.query_params["project"] = page[1]
 

@@ -21,7 +21,7 @@ from phraseweave.pages._ui.visit import Visit
 _COLUMNS = {
     "expression": Column("Expression", sort="expression"),
     "kind": Column("Kind", "quiet", help=DEFINITIONS["kind"], width="6.2rem", room=430),
-    "tag_pattern": Column("Word classes", "quiet", width="10rem", room=720),
+    "tag_pattern": Column("Word classes", "quiet", width="10rem", room=860),
     "frequency": Column("Freq.", "number", "frequency", "Frequency", "3.6rem"),
     "documents": Column("Docs", "number", "documents", "Documents", "3.2rem", room=560),
     "split": Column("Split", "number", help=DEFINITIONS["split"], width="3rem"),
@@ -51,7 +51,7 @@ def show_list(visit: Visit, bar: Any, messages: Any) -> str:
         show_rows(visit, "expressions", basis, rows, about, listing, selected=phrase, below=88)
     else:
         text.notice(_why_empty(visit, listing, folded))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="under-list"):
         text.aside(results.summary())
         if folded:
             unfold = partial(address.put, {"kind": "fragment", "phrase": None})

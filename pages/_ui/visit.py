@@ -1,6 +1,7 @@
 """One browser tab's place in the app: its workspace, its project, and the work that it waits for."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -61,10 +62,11 @@ class Visit(Editor):
         """The line that says what is being analysed. The words are counted once they are known."""
         settings, facts = self.project.settings, [self.project.label]
         facts += [f"only {', '.join(settings.where)}"] if settings.where else []
-        if self.analysis.is_ready(stages.TOKENS) or self.analysis.is_ready(stages.EXPRESSIONS):
-            tokens = self.analysis.get(stages.TOKENS)
-            unit = {"form": "words"}.get(settings.unit, f"{settings.unit}s")
-            facts += [f"{tokens.size:,} {unit}", language_name(tokens.language)]
+        with suppress(InputError):  # it is the page's to say, and the list of projects needs no corpus
+            if self.analysis.is_ready(stages.TOKENS) or self.analysis.is_ready(stages.EXPRESSIONS):
+                tokens = self.analysis.get(stages.TOKENS)
+                unit = {"form": "words"}.get(settings.unit, f"{settings.unit}s")
+                facts += [f"{tokens.size:,} {unit}", language_name(tokens.language)]
         with st.session_state.header:
             text.title(self.tab.page[0], " · ".join(facts))
 

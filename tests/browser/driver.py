@@ -125,6 +125,8 @@ class User:
         self.settle()
 
     def choose(self, label, option):
+        self.field(label).scroll_into_view_if_needed()
+        self.page.wait_for_timeout(100)  # a list closes if the page scrolls under it
         self.field(label).click()
         self.field(label).fill(option)
         self.page.get_by_role("option").filter(has_text=option).first.click()

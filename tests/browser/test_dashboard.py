@@ -134,6 +134,7 @@ def test_markup_in_text_and_names_stays_literal(server, visit):
     user.click_row("expressions", phrases[0])
     user.click("Why?")
     assert "<b>bold</b> </script>" in user.page.locator(".st-key-competitors").text_content()
+    user.click("Paper")  # which has a card for fragments too
     user.click("Review")
     for page in ("Expressions", "Clusters", "Networks", "Search", "Export", "Corpus"):
         user.go(page)
@@ -161,7 +162,7 @@ def test_awkward_uploads_get_sentences(server, visit):
 
 def test_long_work_shows_progress_and_can_be_cancelled(server, visit):
     user = visit(server.url + "corpus")
-    user.page.locator("input[type=file]").set_input_files(
+    user.page.locator("input[type=file]").first.set_input_files(
         {
             "name": "many.zip",
             "mimeType": "application/zip",

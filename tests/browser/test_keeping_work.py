@@ -229,6 +229,9 @@ def test_a_moved_folder_is_found_again(start_server, visit, tmp_path):
     assert "has been moved" in student.text()
     assert str(tmp_path) not in student.page.content()
     assert csv_rows(student.download("Download decisions (CSV)"))[0]["phrase"] == "sea gate"
+    student.open(server.url + "corpus?mode=projects")
+    assert "Its decisions are safe" in student.text()
+    student.go("Expressions")
     owner.open(owner.page.url)
     owner.type("Where is its corpus now?", str(tmp_path / "after"))
     owner.click("Point the project there")

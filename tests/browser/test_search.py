@@ -19,7 +19,8 @@ def in_view(user, table):
     """The cells of the rows that can be seen whole."""
     return user.page.locator(f".st-key-{table} .table").evaluate(
         """table => {
-            const [top, bottom] = [table.querySelector("th").getBoundingClientRect().bottom, table.getBoundingClientRect().bottom];
+            const top = table.querySelector("th").getBoundingClientRect().bottom;
+            const bottom = table.getBoundingClientRect().bottom;
             const seen = (box) => box.top >= top - 1 && box.bottom <= Math.min(bottom, innerHeight);
             return [...table.querySelectorAll(".rows tr")].filter(row => seen(row.getBoundingClientRect()))
                 .map(row => [...row.cells].map(cell => cell.textContent));
