@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.added_fields import parse_fields
 from phraseweave.core.corpus.data_frames import from_data_frame
 from phraseweave.core.corpus.samples import from_arguments
 from phraseweave.core.corpus.sources import Source
@@ -279,6 +280,8 @@ def _source(source: Any) -> Source:
 def _values(settings: dict[str, Any]) -> dict[str, Any]:
     """None changes nothing, and a word list that is no list is the path of one."""
     values = {name: value for name, value in settings.items() if value is not None}
+    if hasattr(values.get("fields"), "columns"):
+        values["fields"] = parse_fields(values["fields"].to_csv(index=False))
     files = {name: values[name] for name in WORD_LISTS if isinstance(values.get(name), str | os.PathLike)}
     return values | {name: LIST_PARSERS[name](_text(path)) for name, path in files.items()}
 

@@ -137,6 +137,7 @@ READERS = {
     "islands.lay_out": "cluster_by scaling seed",
     "group.group_silhouette": "seed",
     "summaries.summarise_clusters": "threshold",
+    "examples._meaningful_split": "where",
     "network_view._cluster_view": "threshold seed",
     "network_view._phrase_view": "threshold",
     "network_view._tag_network": "seed",

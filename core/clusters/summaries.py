@@ -33,7 +33,7 @@ class ClusterSummary:
     tag_pattern: str  # the commonest; empty without word classes
     tag_agreement: float | None
     classes: list[Shares]  # by position
-    glue: float  # the median of its BEST members. Those that a small cluster lacks count as 0.
+    glue: float  # the median of its BEST members
     examples: list[str]
 
     def kind_in_words(self) -> str:
@@ -106,7 +106,7 @@ def _summarise(group: Group, number: int, members: np.ndarray, links: np.ndarray
         tag_pattern=tag_pattern,
         tag_agreement=float(has_tags.mean()) if tag_pattern else None,
         classes=[_shares(column) for column in classes.T[: group.length]],
-        glue=float(np.median(np.r_[best, np.full(BEST - len(best), min(0, best.min()))])),
+        glue=float(np.median(best)),
         examples=expressions.take(examples).texts.to_pylist(),
     )
 

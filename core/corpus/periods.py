@@ -71,18 +71,24 @@ def as_numbers(field: str, values: list[str]) -> tuple[dict[str, float], str]:
 
 def as_months(field: str, values: list[str], *, exact: bool) -> dict[str, float]:
     """Since the year 0, for each value that is a date. Unless `exact`, only the year need be right."""
+    dates = as_dates(field, values, len("2021-03" if exact else "2021"))
+    return {value: int(date[:4]) * 12.0 + int(date[5:] or 1) - 1 for value, date in dates.items()}
+
+
+def as_dates(field: str, values: list[str], size: int) -> dict[str, str]:
+    """For each value that is a date, so many characters of it in the form 2021-03-31."""
     dates = _dates([value for value in values if _YEAR.search(value)])
     # Whichever of day and month comes first, it does so throughout.
     orders = [
         order for order in (0, 1) if not any(_is_swapped(value, each[order], order) for value, each in dates.items())
     ]
-    months = [
-        {value: each[order].year * 12.0 + each[order].month - 1 for value, each in dates.items()}
-        for order in (orders if exact else [0])
+    readings = [
+        {value: each[order].isoformat()[:size] for value, each in dates.items()}
+        for order in (orders if size > len("2021") else [0])
     ]
-    if not months or months[0] != months[-1]:
+    if not readings or readings[0] != readings[-1]:
         raise InputError(f"In “{field}”, it is not clear whether days or months come first. Write dates as 2021-03-31.")
-    return months[0]
+    return readings[0]
 
 
 def ordered_fields(corpus: Corpus) -> list[str]:

@@ -10,13 +10,13 @@ import pyarrow as pa
 
 from phraseweave.core.corpus.corpus import NUMBER, Corpus, is_numeric
 from phraseweave.core.corpus.languages import language_code
-from phraseweave.core.corpus.periods import as_months, place_label
+from phraseweave.core.corpus.periods import as_dates, place_label
 from phraseweave.core.errors import InputError, RuleError
 from phraseweave.core.runtime.arrays import frozen
 from phraseweave.core.settings import Duplicates, Entries
 
 _RANGE = re.compile(rf"({NUMBER.pattern})?\.\.({NUMBER.pattern})?")
-_DATE_RANGE = re.compile(r"(\d{4}(?:-\d\d)?)?\.\.(\d{4}(?:-\d\d)?)?")
+_DATE_RANGE = re.compile(r"(\d{4}(?:-\d\d){0,2})?\.\.(\d{4}(?:-\d\d){0,2})?")
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,12 @@ class Condition:
         return value.casefold() == self.value.casefold()
 
     def admitted(self, values: list[str]) -> set[str]:
-        """Of a field's values. Dates lie in a range of years, such as 1990..1999, or of months: 2020-03..2020-06."""
+        """Of a field's values. Dates lie in a range of years, months or days, as in 1990..2020-06-15."""
         met = set(filter(self.admits, values))
         if (ends := _DATE_RANGE.fullmatch(self.value)) and not is_numeric(values):
-            low, high = (f"{ends[1] or '0'}-01"[:7], f"{ends[2] or '9999'}-12"[:7])
-            months = as_months(self.field, values, exact="-" in self.value)
-            met |= {value for value, month in months.items() if low <= place_label(month, "month") <= high}
+            low, high = ends[1] or "", ends[2] or "9999"
+            dates = as_dates(self.field, values, max(len(low), len(high)))
+            met |= {value for value, date in dates.items() if low <= date and date[: len(high)] <= high}
         return met
 
 

@@ -26,7 +26,9 @@ DEFINITIONS = {
     "mi": "MI (mutual information) is how many doublings more often a pair meets than by chance. It favours "
     "rare words.",
     "split": "Split is the share of occurrences with other words in between.",
-    "slope": "Slope (Theil and Sen's) is the typical change, as a share of the expression's mean rate.",
+    "slope": "Slope (Theil and Sen's) is the typical change, as a share of the expression's mean rate. What most "
+    "periods lack has none.",
+    "tau": "Tau is how steady a trend is: 1 if every period is higher than all before it, and −1 if lower.",
     "q": "q is Mann and Kendall's p, corrected for the number of expressions tested (Benjamini and Hochberg).",
     "other": "(other) stands for every word that the network does not list, and for the edge of a segment.",
 }

@@ -63,7 +63,7 @@ def score_candidates(index: Index, singles: np.ndarray | None, *, measure: Measu
     """Score every repeated n-gram. One seen once is scored too if bit n of `singles` is set at its position."""
     ids, parts = index.tokens.ids, index.parts()
     rare = frozen(np.zeros(0, np.uint16) if singles is None else singles)
-    occurs = np.zeros(int(np.diff(index.word_starts).max()) + 1, bool)
+    occurs = np.zeros(int(np.diff(index.word_starts).max(initial=1)) + 1, bool)
     occurs[1] = True
     sizes = parallel_map(lambda part: _census(index.positions, index.shared, *part, index.depth, rare, occurs), parts)
     require_memory(35 * sum(sizes) + 2 * index.depth * len(ids), index.tokens.size, "words")
@@ -79,7 +79,7 @@ def score_candidates(index: Index, singles: np.ndarray | None, *, measure: Measu
     )
 
     ends = np.cumsum(sizes)
-    columns = [np.empty(ends[-1], kind) for kind in (np.int32, np.uint8, np.int32, float, float, float)]
+    columns = [np.empty(sum(sizes), kind) for kind in (np.int32, np.uint8, np.int32, float, float, float)]
     counts, code, total = values.astype(float), MEASURES[measure].code, float(index.tokens.size)
 
     def score_part(number: int) -> None:

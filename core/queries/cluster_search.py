@@ -7,7 +7,7 @@ import numpy as np
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.group import FRAGMENTS
-from phraseweave.core.clusters.summaries import ClusterSummary
+from phraseweave.core.clusters.summaries import BEST, ClusterSummary
 from phraseweave.core.runtime.threads import parallel_map
 
 
@@ -19,8 +19,10 @@ def all_clusters(analysis: Analysis, length: int | None = None) -> list[ClusterS
 
 
 def most_cohesive_first(summaries: Sequence[ClusterSummary]) -> list[ClusterSummary]:
-    """Fragments come last."""
-    return sorted(summaries, key=lambda each: (each.number == FRAGMENTS or each.kind == "fragment", -each.glue))
+    """Fragments come last, and before them the clusters of a few members, whose glue says little."""
+    return sorted(
+        summaries, key=lambda each: (each.number == FRAGMENTS or each.kind == "fragment", each.size < BEST, -each.glue)
+    )
 
 
 def clusters_of(analysis: Analysis, rows: Sequence[int]) -> list[ClusterSummary]:

@@ -59,7 +59,15 @@ def _richest_frame(forms: Tokens, places: np.ndarray) -> str:
     return ""
 
 
-def _meaningful_split(corpus: Corpus) -> tuple[Entries, Entries]:
+def _meaningful_split(corpus: Corpus, *, where: Entries) -> tuple[Entries, Entries]:
+    """Within the subcorpus. If that cannot be split, the second side is empty."""
+    if not (halves := _halves(corpus)):
+        return where, ()
+    kept = [each for each in where if Condition.parse(each, corpus.fields).field != halves[0].field]
+    return (*kept, str(halves[0])), (*kept, str(halves[1]))
+
+
+def _halves(corpus: Corpus) -> list[Condition]:
     """The earlier half of the text and the later; or else the two largest values of a field; or else two files."""
     sizes, ordered = np.diff(corpus.offsets), ordered_fields(corpus)
     for field in ordered:
@@ -74,17 +82,18 @@ def _meaningful_split(corpus: Corpus) -> tuple[Entries, Entries]:
             cut = np.abs(shares[:-1] - shares[-1] / 2).argmin()
             early = Condition.between(field, places[0], places[cut], unit)
             late = Condition.between(field, places[cut + 1], places[-1], unit)
-            return (str(early),), (str(late),)
-    varied = [name for name, values in corpus.fields.items() if len(values) > 1]
-    for field in sorted(varied, key=lambda name: (name == "file", len(corpus.fields[name]))):
-        values, value_of = np.unique(corpus.values_of(field), return_inverse=True)
-        first, second = [each for each in values[np.argsort(-np.bincount(value_of, sizes), kind="stable")] if each][:2]
-        return (f"{field}={first}",), (f"{field}={second}",)
-    return (), ()
+            return [early, late]
+    for field in sorted(corpus.fields, key=lambda name: (name == "file", len(corpus.fields[name]))):
+        spelled = {value.casefold(): value for value in corpus.fields[field]}
+        values, value_of = np.unique([value.casefold() for value in corpus.values_of(field)], return_inverse=True)
+        largest = [each for each in values[np.argsort(-np.bincount(value_of, sizes), kind="stable")] if each]
+        if len(largest) > 1:
+            return [Condition(field, spelled[each]) for each in largest[:2]]
+    return []
 
 
 _QUERIES = Stage(_example_queries, forms=stages.TAGGED_FORMS)
-SPLIT = Stage(_meaningful_split, corpus=stages.LOADED)
+SPLIT = Stage(_meaningful_split, corpus=stages.CORPUS)
 
 
 def example_queries(analysis: Analysis) -> dict[str, str]:

@@ -69,6 +69,11 @@ class Sketch:
     hits: np.ndarray  # for each link from a hit to a word outside it
     links: np.ndarray  # its place among the pairs
 
+    @property
+    def lemma(self) -> str:
+        """Of its first hit's first word."""
+        return "".join(self.pairs.lemmas.shown[each] for each in self.pairs.lemmas.ids[self.found.firsts[:1]])
+
     def table(self) -> pa.Table:
         """By relation, and then the strongest first. `id` is the collocate's."""
         lemmas, pairs = self.pairs.lemmas, self.pairs
@@ -137,12 +142,12 @@ def sketch(analysis: Analysis, typed: str) -> Sketch:
 
 
 def _as_lemma(analysis: Analysis, typed: str) -> str:
-    """A form that is no lemma itself stands for its commonest one."""
+    """A form stands for its commonest lemma."""
     query, lemmas = read_query(analysis, typed), analysis.get(LEMMA_TOKENS)
     if query.cql == typed.strip() or len(query.items) > 1 or not (word := query.items[0].spelling):
         return typed
     own = lemmas.ids[search(analysis, typed).occurrences.firsts]
-    if len(own) and lemmas.id_of(word) < 0:
+    if len(own):
         word = lemmas.words[np.bincount(own).argmax()]
     return f'[lemma="{escaped(word)}"%c]'
 

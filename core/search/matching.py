@@ -98,7 +98,11 @@ def _meeting(text: Text, condition: Condition) -> np.ndarray:
             raise QueryError(
                 "This corpus has no word classes. Its language has no built-in tagger: see the Corpus page."
             )
-        return reduce(np.logical_or, (_passing(text, layer, condition)[text.layers[layer][1]] for layer in layers))
+        passing = {layer: _passing(text, layer, condition) for layer in layers}
+        # N.* asks for the corpus's own nouns, and not for the word class NUM as well.
+        if "own tag" in layers and passing["own tag"].any() and regex.search(r"(?<!\\)[.[]", condition.pattern):
+            layers = ["own tag"]
+        return reduce(np.logical_or, (passing[layer][text.layers[layer][1]] for layer in layers))
     parts = [_meeting(text, part) for part in condition.parts]
     if condition.operator == "not":
         return ~parts[0]

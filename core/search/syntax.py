@@ -1,6 +1,7 @@
 """The parser of both syntaxes. A simple query is first written out as CQL, so what is shown is what runs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import Any, NoReturn, Protocol, get_args
@@ -37,9 +38,10 @@ REPEAT: /[?*+]|\{ *\d* *(, *\d* *)?\}/
 %ignore /\s+/
 """
 _EXPECTED = {
-    **{"RSQB": "“]”", "RPAR": "“)”", "COMPARISON": "“=” or “!=”", "STRING": "a value in straight quotes"},
+    **{"RSQB": "“]”", "RPAR": "“)”", "COMPARISON": "“=” or “!=”", "STRING": "a value between two straight quotes"},
     **{"NAME": "word, lemma or tag", "TEXT": "a word, or a {lemma} with no space in it"},
 }
+_ONE_MARK = "Punctuation is no word: ask for one mark at a time, just as it is written."
 _LEADING_MARKS = regex.compile(r"[^\p{L}\p{N}*_\\]*")
 _TRAILING_MARKS = regex.compile(r"(?r)(?:(?<!\\)[^\p{L}\p{M}\p{N}*\\])*\Z")
 
@@ -60,11 +62,15 @@ def parse(typed: str, vocabulary: Vocabulary) -> Query:
     if not typed or len(typed) > _MOST_CHARACTERS:
         raise QueryError(f"Type a word or a pattern, of up to {_MOST_CHARACTERS:,} characters.")
     is_cql = regex.search(r'^["[]|"%c|(?<!\\)\[\s*(\]|\w+\s*!?=)', typed) and not vocabulary.has_word(typed.split()[0])
-    cql = typed if is_cql else _as_cql(typed, vocabulary)
-    items = tuple(_item(each, cql, vocabulary) for each in _tree(cql, "cql").children)
+    cql = typed if is_cql else _as_cql(_elisions_apart(typed, vocabulary), vocabulary)
+    try:
+        items = tuple(_item(each, cql, vocabulary) for each in _tree(cql, "cql").children)
+    except RecursionError:
+        raise QueryError("This query has too many brackets or negations inside one another.") from None
     if sum(item.most for item in items) > MOST_SLOTS:
         raise QueryError(f"This query is too long: a match may have up to {MOST_SLOTS} words.")
-    if not any(item.least and item.condition != ANY_WORD and not item.is_mark for item in items):
+    needed = [item for item in items if item.least]
+    if all(item.condition == ANY_WORD for item in needed) or all(item.is_mark for item in needed):
         raise QueryError("This query is too wide: it would match everywhere. Add a word, a {lemma} or a _CLASS.")
     return Query(cql, items)
 
@@ -97,6 +103,18 @@ def _fail(text: str, at: int, problem: str) -> NoReturn:
     raise QueryError(f"{problem}\n{text[max(0, at - 60) : at]}▶{text[at : at + 60]}")
 
 
+def _elisions_apart(typed: str, vocabulary: Vocabulary) -> str:
+    """In "l'art*" and "l'_NOUN", the article is a word of its own."""
+    start = r"(?<!\S)\p{L}+['’](?=[^\s|]*[*_{][^\s|]*(?!\S))"
+    return regex.sub(start, lambda each: each[0] + " " * _is_several(f"{each[0]}a", vocabulary), typed)
+
+
+def _is_several(text: str, vocabulary: Vocabulary) -> bool:
+    """Whether the corpus would divide it into words with nothing between them."""
+    words = vocabulary.split(counted(text))
+    return len(words) > 1 and "".join(words) == counted(text)
+
+
 def _as_cql(typed: str, vocabulary: Vocabulary) -> str:
     items = []
     for term in _tree(typed, "simple").children:
@@ -119,9 +137,13 @@ def _choice(options: list[Any], typed: str, vocabulary: Vocabulary) -> list[str]
         return list(_plain(options[0], vocabulary))
     texts = list(map(str, options))
     is_word = [vocabulary.has_word(regex.sub(r"\\(.)", r"\1", each)) for each in texts]
+    for text, option, is_known in zip(texts, options, is_word, strict=True):
+        if len(options) > 1 and not is_known and not regex.search(r"[\p{L}\p{N}*]", text):
+            _fail(typed, option.start_pos, _ONE_MARK)
     before = _LEADING_MARKS.match(texts[0])[0] if options[0].type == "TEXT" and not is_word[0] else ""
     texts[0] = texts[0].removeprefix(before)
-    after = "" if is_word[-1] else _TRAILING_MARKS.search(texts[-1].rpartition("}")[2])[0]
+    ends_in_tag = "_" in texts[-1] and vocabulary.tag_named(texts[-1].rpartition("_")[2])  # such as PRP$
+    after = "" if is_word[-1] or ends_in_tag else _TRAILING_MARKS.search(texts[-1].rpartition("}")[2])[0]
     texts[-1] = texts[-1].removesuffix(after)
     tests = [_tests(text, each, typed, vocabulary) for text, each in zip(texts, options, strict=True)]
     if not all(tests):
@@ -161,6 +183,8 @@ def _tests(text: str, option: Any, typed: str, vocabulary: Vocabulary) -> dict[s
         if not word.endswith("}"):
             _fail(typed, option.start_pos + word.index("}") + 1, "Expected a space or a _CLASS here.")
         return {"lemma": "|".join(map(_wildcards, word[1:-1].split("|")))} | tests
+    if _is_several(word.replace("*", "a"), vocabulary):
+        _fail(typed, option.start_pos, "Here this is several words, and * and | work on one. Put spaces between them.")
     return tests if word in ("", "*") else {"word": _wildcards(word)} | tests
 
 
@@ -215,6 +239,13 @@ def _test(attribute: Any, value: Any, cql: str, vocabulary: Vocabulary) -> Test:
     literal = test.literal or ""
     if attribute == "tag" and literal and not vocabulary.tag_named(literal):
         _fail(cql, string.start_pos + 1, _no_such_tag(literal, vocabulary))
+    asks_for_marks = (
+        attribute == "word" and not literal and regex.fullmatch(r"(?:\\[.?]|[^\p{L}\p{N}.\\^])+", test.pattern)
+    )
+    if (asks_for_marks or (attribute, literal) == ("tag", "PUNCT")) and not any(map(vocabulary.has_word, ",.")):
+        _fail(cql, string.start_pos + 1, _ONE_MARK)
+    if attribute == "tag" and literal:
+        return replace(test, pattern=escaped(vocabulary.tag_named(literal) or literal))
     if attribute == "word" and " " in literal and not vocabulary.has_word(literal):
         _fail(cql, string.start_pos + 1 + string[1:].index(" "), "Quotes hold one word. For a phrase, leave them out.")
     return test

@@ -75,7 +75,7 @@ class Listing:
     @property
     def is_phrase(self) -> bool:
         """Whether the search is plain words."""
-        return bool(self.search) and not re.search(r'[*{}|["…]|\.\.\.|(^|\s)_', self.search)
+        return bool(self.search) and not re.search(r'[*{}|["…]|\.\.\.|(^|\s)_|_[A-Z]', self.search)
 
     def folded(self, review: Review) -> int:
         """How many fragments it would show if they were not folded away."""

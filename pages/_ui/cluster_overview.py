@@ -48,7 +48,8 @@ def show_overview(visit: Visit, summaries: list[ClusterSummary]) -> None:
     shown = most_cohesive_first(summaries)[page_of("overview", len(summaries), None, _CARDS)]
     with above:
         cards("overview", list(map(card, shown)), lambda cluster: look_at(*cluster))
-    text.aside(f"The most cohesive come first, by the median glue of their best {BEST} members. {DEFINITIONS['glue']}")
+    order = f"The most cohesive come first, by the median glue of their best {BEST} members; smaller ones follow."
+    text.aside(f"{order} {DEFINITIONS['glue']}")
 
 
 def show_found(visit: Visit, search: str) -> None:

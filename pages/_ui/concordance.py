@@ -38,6 +38,7 @@ def show_concordance(
     """`beside` has, for each hit, the position of a word to mark. The controls join `bar`, if that is a container.
     Without a `height`, the lines fill the window."""
     corpus, forms, state = analysis.get(stages.CORPUS), analysis.get(stages.FORMS), current_tab().page_state
+    mistake = ""
     with bar or st.container(horizontal=True, vertical_alignment="center"):
         with st.popover("Sort and filter"):
             arrangement = _arrangement(key, analysis.settings.seed)
@@ -48,8 +49,7 @@ def show_concordance(
                     state[f"{key}-lines"] = (about, arranged(analysis, found, arrangement))
                 rows = state[f"{key}-lines"][1]
             except QueryError as error:
-                text.notice(str(error), "problem")
-                rows = np.arange(len(found))
+                rows, mistake = np.arange(len(found)), f"The lines are not filtered. {error}"
         count = text.count(len(rows), "line") if len(rows) == len(found) else f"{len(rows):,} of {len(found):,} lines"
         make = partial(concordance.table, corpus, found.take(rows))
         download(
@@ -60,6 +60,11 @@ def show_concordance(
             key=f"{key}-download",
             icon=":material/download:",
         )
+    with st.container():  # always there, so that the lines keep their place on the page
+        if mistake:
+            text.notice(mistake, "problem")
+        elif arrangement.near:
+            text.aside(f"Only lines with{'out' * arrangement.without} “{arrangement.near}” within {NEAR} words.")
     if not len(rows):
         text.notice(
             "No line is left. Clear the filter under “Sort and filter”." if len(found) else "There are no lines."

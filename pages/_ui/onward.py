@@ -23,7 +23,8 @@ def show_links(visit: Visit, phrase: str, *, network: bool = True) -> None:
         address.go("networks", {"network-of": "phrase", "phrase": phrase})
     written = "{{{}}}" if index.tokens.lemmas else "{}"
     words = {word: written.format(as_typed(word)) for word in index.tokens.split(phrase)}
-    queries = {phrase: " ".join(words[word] for word in index.tokens.split(phrase))} | words
+    gap = " ... " if len(index.tokens.origins) else " "  # a verb may stand apart from its partners
+    queries = {phrase: gap.join(words[word] for word in index.tokens.split(phrase))} | words
     with st.popover("Collocates", type="tertiary"), st.container(width=260):
         rows, keep = [[each] for each in queries], state.__setitem__
         table("words-of", [Column("Of")], rows, ids=list(queries.values()), on_select=lambda query: keep("word", query))

@@ -19,10 +19,11 @@ from phraseweave.pages._ui.visit import Stopped, Visit
 
 _COLUMNS = [
     Column("Expression"),
-    Column("Kind", "quiet", width="6.2rem", room=520),
+    Column("Kind", "quiet", width="6.2rem", room=560),
     Column("Freq.", "number", width="3.6rem"),
     Column("Slope", "number", help=f"{DEFINITIONS['slope']} It is given for one step.", width="3.6rem"),
-    Column("q", "number", help=DEFINITIONS["q"], width="4rem", room=380),
+    Column("Tau", "number", help=DEFINITIONS["tau"], width="3rem"),
+    Column("q", "number", help=DEFINITIONS["q"], width="4rem", room=430),
 ]
 
 
@@ -58,7 +59,8 @@ def show_rising(visit: Visit, bar: Any) -> None:
                 each["expression"],
                 each["kind"],
                 f"{each['frequency']:,}",
-                f"{each['slope'] * step:+.1%}",
+                f"{each['slope'] * step:+.1%}" if each["slope"] else None,
+                f"{each['tau']:+.2f}",
                 f"{each['q']:.1g}",
             ]
             for each in rows

@@ -116,7 +116,7 @@ def show_sketch(visit: Visit, typed: str, hits: Hits, right: Any) -> None:
             label = f"{picked['relation']}: {picked['collocate']}"
             _lines(visit, *found.lines(picked["relation"], picked["id"]), label, f"{{{as_typed(picked['collocate'])}}}")
         else:
-            _lines(visit, found.found, None, "" if found.cql == hits.query.cql else "All its forms")
+            _lines(visit, found.found, None, "" if found.cql == hits.query.cql else f"All forms of {found.lemma}")
 
 
 def show_expressions(visit: Visit, typed: str, _: Hits, right: Any) -> None:

@@ -42,9 +42,13 @@ export default function ({ data, parentElement, setStateValue }) {
   // Only another page is a step, and opening a cluster.
   const push = history.pushState.bind(history);
   const opensCluster = (url) => url.searchParams.has("cluster") && !!document.querySelector(".st-key-cluster-overview");
+  // Streamlit sets the next page's query before its path, so the step that is left gets back the address that it had.
+  let acted = new URL(location);
+  for (const kind of ["pointerdown", "keydown"]) document.addEventListener(kind, () => (acted = new URL(location)), true);
   history.pushState = (state, title, url) => {
     const next = new URL(url, location);
     const isStep = next.pathname !== location.pathname || (opensCluster(next) && !location.search.includes("cluster="));
+    if (isStep && acted.pathname === location.pathname) history.replaceState(history.state, "", acted);
     return isStep ? push(state, title, url) : history.replaceState(state, title, url);
   };
 }

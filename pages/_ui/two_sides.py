@@ -95,7 +95,7 @@ def _choose_side(visit: Visit, side: int) -> Analysis:
     label, key, choices = f"Side {'AB'[side]}", "ab"[side], visit.workspace.choices(visit.project)
     choices, split = {visit.project.id: choices[visit.project.id]} | choices, visit.get(SPLIT)
     with st.popover(label), st.container(width=460):
-        usual = list(choices)[min(side * (not any(split)), len(choices) - 1)]
+        usual = list(choices)[min(side * (not split[1]), len(choices) - 1)]
         chosen = controls.remembered(st.selectbox, label, key, choices, default=usual, clears=[f"{key}-where", "pick"])
         project = visit.workspace.project(chosen) or visit.project
         if chosen.startswith(OFFER):  # it has just become a project

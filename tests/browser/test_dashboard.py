@@ -134,12 +134,11 @@ def test_markup_in_text_and_names_stays_literal(server, visit):
     user.click_row("expressions", phrases[0])
     user.click("Why?")
     assert "<b>bold</b> </script>" in user.page.locator(".st-key-competitors").text_content()
-    user.click("Paper")  # which has a card for fragments too
     user.click("Review")
     for page in ("Expressions", "Clusters", "Networks", "Search", "Export", "Corpus"):
         user.go(page)
         assert not user.page.get_by_test_id("stMain").locator("b, .katex, img").count(), page
-        assert page != "Clusters" or phrases[0] in user.text()
+        assert page != "Clusters" or phrases[0] in user.page.locator(".card bdi").all_inner_texts()
 
 
 def test_awkward_uploads_get_sentences(server, visit):

@@ -120,3 +120,15 @@ def test_a_short_sample_opens_no_page_on_an_error(server, visit, sample):
     for page in (*PAGES, "Networks", "Export"):
         user.go(page)
         assert not user.page.locator(".notice.problem").count(), page
+
+
+def test_back_brings_no_other_pages_query(server, visit):
+    user = visit(server.url + "search?corpus=harbour")
+    user.type("Query", "ferry")
+    user.go("Expressions")
+    rows = user.cells("expressions")
+    user.go("Search")
+    user.page.go_back()
+    user.settle()
+    assert "ferry" not in user.page.url
+    assert user.cells("expressions") == rows

@@ -58,7 +58,7 @@ def test_the_shares_of_a_cluster_are_those_of_its_rows():
         for column, share in {"kind": "kind_agreement", "tag_pattern": "tag_agreement"}.items():
             assert (own[column] == cluster[column]).sum() == max(Counter(own[column]).values())
             assert (own[column] == cluster[column]).mean() == pytest.approx(cluster[share], abs=1e-4)
-        assert np.median([*own.glue, *[0] * 20][:20]) == pytest.approx(cluster["best_glue"], abs=1e-4)
+        assert np.median(own.glue[:20]) == pytest.approx(cluster["best_glue"], abs=1e-4)
         assert not cluster["cluster"] or (own.pattern == cluster["pattern"]).mean() == pytest.approx(
             cluster["agreement"], abs=1e-4
         )

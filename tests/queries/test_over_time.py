@@ -169,3 +169,23 @@ def test_leaving_a_preset_undoes_only_what_it_set():
     study = pw.analyze("sample:harbour", max_length=4, unit="tag")
     assert study.change(preset="terms").settings["max_length"] == 4
     assert study.change(preset="bundles").change(preset="phrases").settings == study.change(max_length=7).settings
+
+
+def test_a_range_of_days():
+    study = study_of(["31/01/2020", "1 February 2020", "2020-04-30", "2020-05-01"], where="when=2020-02-01..2020-04-30")
+    assert study.search("sea gate")["when"].tolist() == ["1 February 2020", "2020-04-30"]
+
+
+def test_the_first_comparison_stays_within_the_subcorpus_and_ignores_case():
+    rows = ["a b c d e f,Press,x", "b c d e f,press,x", "c d,law,x", "d e f g h i j k l m n,novel,y"]
+    analysis = analyse({"a.csv": "\n".join(["text,genre,part", *rows])}, text_column="text", where="part=x")
+    assert [[each.lower() for each in side] for side in analysis.get(SPLIT)] == [
+        ["part=x", "genre=press"],
+        ["part=x", "genre=law"],
+    ]
+
+
+def test_fields_from_a_dataframe(tmp_path):
+    (tmp_path / "a.txt").write_text("sea gate")
+    study = pw.analyze(tmp_path, fields=pd.DataFrame({"name": ["a.txt"], "year": [1990]}))
+    assert study.trend("sea", "year")["value"].tolist() == ["1990"]

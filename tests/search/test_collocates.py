@@ -127,3 +127,17 @@ def test_bundles_are_every_ngram_that_is_frequent_and_widespread(documents, rate
     expected = {g: f for g, f in counts.items() if f * 1e6 >= rate * size and sum(g in each for each in grams) >= 2}
     assert {text.lower(): frequency for text, frequency in found(analysis).items()} == expected
     assert list(found(analysis).values()) == sorted(expected.values(), reverse=True)
+
+
+def test_a_form_is_sketched_as_its_commonest_lemma():
+    rows = [("powers", "power")] * 3 + [("Powers", "Powers"), ("power", "power")]
+    text = "".join(f"1\t{form}\t{lemma}\tNOUN\t_\t_\t0\troot\t_\t_\n\n" for form, lemma in rows)
+    found = sketch(analyse({"a.conllu": text}, language="en"), "powers")
+    assert (found.lemma, len(found.found)) == ("power", 4)
+
+
+@pytest.mark.parametrize("least", [1, 2])
+def test_a_text_with_no_verb_expression_has_an_empty_list(least):
+    analysis = analyse("The cat sat. The cat sat.", **PRESETS["verbs"] | {"min_frequency": least})
+    assert not found(analysis)
+    assert not len(Results(Review(analysis)).clusters())

@@ -130,6 +130,11 @@ def test_a_match_crosses_only_the_punctuation_that_the_query_has():
         ("yes , no\nyes no", {"tokenizer": "whitespace"}, "yes , no", ["yes , no"]),
         ("the old boats sank", {"unit": "character"}, "{boat}", ["boats"]),
         ({"a.pos": "old_JJ boats_NNS sank_VBD"}, {}, "_ADJ _NNS", ["old boats"]),
+        ({"a.pos": "her_PRP$ two_CD boats_NNS"}, {}, "_PRP$", ["her"]),
+        ({"a.pos": "her_PRP$ two_CD boats_NNS"}, {}, '[tag="N.*"]', ["boats"]),
+        ({"a.pos": "her_PRP$ two_CD boats_NNS"}, {}, '[tag="num"]', ["two"]),
+        ("Il lit l'article de l’artiste.", {"language": "fr"}, "l'art*", ["l'article", "l’artiste"]),
+        ("It costs $ 5, or 6.", {}, "$ *", ["5"]),
     ],
 )
 def test_a_query_is_read_as_the_corpus_was(text, settings, query, expected):
@@ -164,11 +169,21 @@ ANY = analyse("a b, ab. 1 2")
         ("sea_NOUM", "sea▶_NOUM"),
         ('"sea gate"', '"sea▶ gate"'),
         ("* ... *", "too wide"),
+        ("sea ,|;", "one mark at a time"),
+        ('"sea" [word="[,;]"]', "one mark at a time"),
+        ('"sea" [tag="PUNCT"]', "one mark at a time"),
+        ("[" + "!" * 1500 + 'word="a"]', "inside one another"),
     ],
 )
 def test_a_mistake_is_pointed_at(query, pointer):
     with pytest.raises(QueryError, match=re.escape(pointer)):
         search(harbour(), query)
+
+
+@pytest.mark.parametrize(("text", "language", "query"), [("d'un coup", "fr", "d'un|une"), ("人人有权", "zh", "人*权")])
+def test_a_wildcard_or_a_choice_over_several_words_is_explained(text, language, query):
+    with pytest.raises(QueryError, match="several words"):
+        search(analyse(text, language=language), query)
 
 
 def test_too_many_matches_and_a_runaway_pattern_are_refused(monkeypatch):

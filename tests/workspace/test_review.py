@@ -71,8 +71,8 @@ def test_search_and_sort():
         "ferry office",
         "in the ferry office",
     ]
-    assert listed(review, search="soon*possible") == ["soon as possible"]
-    assert listed(review, search="(.") == []
+    assert listed(review, search="soon * possible") == ["soon as possible"]
+    assert listed(review, search="sea (.") == []
 
 
 def test_precision_counts_only_the_random_sample():

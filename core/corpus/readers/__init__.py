@@ -54,7 +54,7 @@ UNREADABLE = {
         ),
         ("It is sound or video. Load a transcript or subtitles.", ".mp3 .wav .m4a .mp4 .mov .avi .mkv"),
         ("It is an archive, but not a zip. Unpack it and load the files.", ".7z .rar .tar .gz .tgz .bz2 .xz"),
-        ("It is a project file. Open it on the Projects page, or with open_project in Python.", ".phraseweave"),
+        ("It is a project file. Open it under Corpus › Projects, or with open_project in Python.", ".phraseweave"),
     ]
     for suffix in suffixes.split()
 }
