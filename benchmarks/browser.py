@@ -83,6 +83,11 @@ def _work_through(user: User) -> dict[str, float]:
     times["its collocates"] = _timed(user, user.button("Collocates").click)
     times["first visit to Networks"] = _timed(user, link("Networks"))
     times["threshold"] = _timed(user, *step("Prediction threshold"))
+    times["fixing a word"] = _timed(user, *(page.locator(".graph .value").nth(each).click for each in (1, 2, 7)))
+    times["an arrow's lines"] = _timed(user, *(page.locator(".graph .label").nth(each).click for each in range(3)))
+    for mode in ("A cluster", "A word", "A search"):
+        times[f"the network of {mode.lower()}"] = _timed(user, user.button(mode).click)
+    _timed(user, user.button("A phrase").click)
     times["page switch"] = _timed(user, *map(link, ("Expressions", "Clusters", "Networks", "Corpus", "Expressions")))
     return times
 

@@ -13,6 +13,7 @@ from phraseweave.core.analysis import Analysis
 from phraseweave.core.corpus.samples import sample_source
 from phraseweave.core.counting import concordance
 from phraseweave.core.grammar.tagsets import UPOS
+from phraseweave.core.queries.completion import Predictor
 from phraseweave.core.queries.over_time import trend_table
 from phraseweave.core.queries.search import TEXT, collocates_of, read_query, search
 from phraseweave.core.queries.sketch import prepare_search, sketch
@@ -118,6 +119,12 @@ def pages(data: Path) -> None:
         f"Lines, collocates and sketch: the slowest of {', '.join(WORDS)}",
         max(seconds(partial(page, word)) for word in WORDS),
     )
+    predictor, expressions = Predictor(analysis.get(stages.INDEX)), analysis.get(stages.EXPRESSIONS)
+    times = [
+        seconds(lambda t=f"the {each} ": (predictor.next_words(t), predictor.rests(t, expressions)), 2)
+        for each in WORDS
+    ]
+    row("Text entry: the slowest after the same words", max(times))
     for step in (1, 5):
         row(
             f"Trends of {listed:,} expressions, in steps of {step}",

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +18,6 @@ from phraseweave.core.clusters.clustering import form_clusters
 from phraseweave.core.clusters.coordinates import scale
 from phraseweave.core.clusters.points import prepare_points
 from phraseweave.core.corpus.sources import from_bytes
-from phraseweave.core.queries.completion import Predictor
-from phraseweave.core.queries.network_view import CLUSTER_VIEW
 from tests.corpus.fixtures import PARAGRAPHS, WRITERS, written
 
 _COLIBRI = """
@@ -107,27 +104,6 @@ def pam(data: Path, _: Path) -> None:
         row(scaling, k, peer, f"{results[0]:,.1f}", ours, f"{peer / ours:.0f}", f"{results[1] / results[0] - 1:+.2%}")
 
 
-def networks(data: Path, _: Path) -> None:
-    analysis = analysis_of(data / "eu_en_2m.zip")
-    stages.finish(analysis)
-    index, predictor = analysis.get(stages.INDEX), Predictor(analysis.get(stages.INDEX))
-    analysis.change({"threshold": 0.3}).get(CLUSTER_VIEW, length=3, number=1).model().infer(0, {})  # loads pgmpy
-    times: dict[str, list[float]] = {"a cluster's network": [], "a question": [], "a completion": []}
-    for length, number in itertools.product(analysis.get(stages.LENGTHS), range(1, 13)):
-        times["a cluster's network"].append(
-            seconds(lambda n=length, k=number: analysis.get(CLUSTER_VIEW, length=n, number=k).model().pgmpy)
-        )
-        view = analysis.get(CLUSTER_VIEW, length=length, number=number)
-        times["a question"].append(seconds(partial(view.ask, {0: view.phrase[0]})))
-        typed = " ".join(index.tokens.shown[word] for word in view.phrase[:-1]) + " "
-        times["a completion"].append(
-            seconds(lambda t=typed: (predictor.next_words(t), predictor.rests(t, analysis.get(stages.EXPRESSIONS))))
-        )
-    heading("Over all 72 clusters at 2M words", "Median (ms)", "Slowest (ms)")
-    for name, each in times.items():
-        row(name, round(1000 * np.median(each)), round(1000 * max(each)))
-
-
 def readers(_: Path, __: Path) -> None:
     heading("Format", "60,000 words (s)", "600,000 words (s)", "Ratio")
     for suffix in WRITERS:
@@ -199,7 +175,6 @@ if __name__ == "__main__":
             extraction,
             exports,
             pam,
-            networks,
             readers,
             awkward,
             launch,

@@ -22,7 +22,7 @@ from phraseweave.core.errors import InputError, LimitError, SkippedFileWarning  
 
 if TYPE_CHECKING:
     from phraseweave.core.queries.why import Explanation
-    from phraseweave.network import Network
+    from phraseweave.network import Network, SearchNetwork
     from phraseweave.study import Study, analyze, open_project
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "Network",
+    "SearchNetwork",
     "SkippedFileWarning",
     "Study",
     "__version__",

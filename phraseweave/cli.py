@@ -50,6 +50,9 @@ def build_parser() -> argparse.ArgumentParser:
             help="in quotes; may be repeated",
         )
         command.add_argument("--json", action="store_true", help="print JSON")
+        if name == "network":
+            hint = "fix a word, and see what stands at the other positions; may be repeated"
+            command.add_argument("--given", action="extend", nargs="+", default=[], metavar="POSITION=WORD", help=hint)
         _add_corpus_arguments(command)
     _add_table_commands(commands)
     return parser

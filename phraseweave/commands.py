@@ -3,7 +3,6 @@
 import json
 import sys
 from argparse import Namespace
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -13,7 +12,6 @@ from phraseweave.core.errors import InputError, PhraseError
 from phraseweave.core.export.csv_files import to_csv
 from phraseweave.core.runtime import progress
 from phraseweave.core.settings import OPTIONS
-from phraseweave.network import Network
 from phraseweave.study import Study, analyze
 
 if TYPE_CHECKING:
@@ -33,18 +31,6 @@ class _Announcer(progress.Monitor):
         print(text, file=sys.stderr)
 
 
-@dataclass(frozen=True)
-class _NoNetwork:
-    phrase: str
-    reason: str
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"phrase": self.phrase, "frequency": 0, "positions": [], "backward": [], "reason": self.reason}
-
-    def __repr__(self) -> str:
-        return f"{self.phrase}\n  {self.reason}"
-
-
 def run(options: Namespace) -> None:
     flags = {name: getattr(options, name) for name in OPTIONS}
     study = analyze(options.paths, preset=options.preset, settings_file=options.settings, **flags)
@@ -58,13 +44,9 @@ def run(options: Namespace) -> None:
             table = pa.Table.from_pandas(_table(study, options), preserve_index=False)
             sys.stdout.write(to_csv(table).decode("utf-8-sig"))
             return
-        answers = [
-            study.explain(each) if options.command == "explain" else _network(study, each) for each in options.phrase
-        ]
-    if options.json:
-        print(json.dumps([each.to_dict() for each in answers], ensure_ascii=False, indent=2))
-    else:
-        print("\n\n".join(map(repr, answers)))
+        answer = _explanation if options.command == "explain" else _network
+        answers = [answer(study, phrase, options) for phrase in options.phrase]
+    print(json.dumps(answers, ensure_ascii=False, indent=2) if options.json else "\n\n".join(map(str, answers)))
 
 
 def _table(study: Study, options: Namespace) -> "pd.DataFrame":
@@ -88,8 +70,17 @@ def _table(study: Study, options: Namespace) -> "pd.DataFrame":
     return study.compare(analyze(options.other, **study.settings | own))
 
 
-def _network(study: Study, phrase: str) -> Network | _NoNetwork:
+def _explanation(study: Study, phrase: str, options: Namespace) -> dict[str, Any] | str:
+    return study.explain(phrase).to_dict() if options.json else repr(study.explain(phrase))
+
+
+def _network(study: Study, phrase: str, options: Namespace) -> dict[str, Any] | str:
+    given = {position.strip(): word for position, _, word in (each.partition("=") for each in options.given)}
+    if not all(position.isdecimal() and word for position, word in given.items()) or len(given) < len(options.given):
+        raise InputError("--given takes a position and a word, as in --given 2=soon, once for each position.")
     try:
-        return study.network(phrase)
+        network = study.network(phrase)
     except PhraseError as error:  # the other phrases still get their answers
-        return _NoNetwork(phrase, str(error))
+        absent = {"phrase": phrase, "frequency": 0, "positions": [], "backward": [], "reason": str(error)}
+        return absent if options.json else f"{phrase}\n  {error}"
+    return network.to_dict(given) if options.json else network.describe(given)

@@ -1,34 +1,32 @@
-"""A phrase's Bayesian network, in the Python interface."""
+"""A phrase's or a search's Bayesian network, in the Python interface."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, get_args
 
 from phraseweave.core.analysis import Analysis
-from phraseweave.core.errors import InputError
-from phraseweave.core.networks.questions import encode_evidence
-from phraseweave.core.networks.structure import Direction, learn_families
+from phraseweave.core.errors import PhraseError
+from phraseweave.core.networks.learned import LearnedNetwork
+from phraseweave.core.networks.structure import Direction
+from phraseweave.core.networks.subject import Subject
 from phraseweave.core.networks.summaries import factorisation
-from phraseweave.core.queries.network_view import phrase_view
+from phraseweave.core.queries.networks import phrase_network
 from phraseweave.core.queries.why import absence
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Values = Mapping[int, str] | Mapping[str, str]
 
-class Network:
-    """A variable for each position of a phrase, numbered from 1, with probabilities from the whole corpus.
 
-    It prints as sentences, and draws itself in a notebook.
-    """
+class _Network:
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
 
-    def __init__(self, analysis: Analysis, phrase: str) -> None:
-        self._analysis, self._phrase, self._view = analysis, phrase, phrase_view(analysis, phrase)
-
-    def ask(self, given: Mapping[int, str]) -> "pd.DataFrame":
+    def ask(self, given: Values) -> "pd.DataFrame":
         """Fix the words at some positions, and see what stands at the others.
 
         Args:
-            given: Words by position, such as {2: "soon"}.
+            given: Words by position, such as {2: "soon"}. A field of a search goes by its name.
 
         Returns:
             A row for each common filler of a free position, and one for `(other)`: `position`, `word`, `count`,
@@ -38,22 +36,49 @@ class Network:
         Raises:
             InputError: If a position or a word is unknown, or the words never stand so together.
         """
-        places = {str(position + 1): position for position in range(len(self._view.phrase))}
-        if not all(str(position) in places for position in given):  # R gives its names as text
-            raise InputError(f"The positions of “{self._phrase}” are 1 to {len(places)}.")
-        evidence = encode_evidence(self._view.index, {places[str(each)]: str(word) for each, word in given.items()})
-        if not evidence:
-            raise InputError("Give the word at one position or more.")
-        return self._view.distributions(evidence).to_pandas()
+        if not (checked := self._checked(given)):
+            raise PhraseError("Give the word at one position or more.")
+        return self._subject.answers(checked).to_pandas()
 
-    def to_pgmpy(self) -> Any:
-        """A pgmpy `DiscreteBayesianNetwork` of your own. Its variables are X1, X2…, and its states the words."""
-        return self._view.model().to_pgmpy(words_as_states=True)
+    def to_pgmpy(self, given: Values | None = None) -> Any:
+        """A pgmpy `DiscreteBayesianNetwork` of your own. Its variables are X1, X2…, and its states the words.
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `phraseweave network --json` prints."""
-        view, tokens = self._view, self._view.index.tokens
-        words = [tokens.shown[word] for word in view.phrase] if tokens.lemmas else tokens.split(self._phrase)
+        Args:
+            given: As for `ask`. These words and their likeliest companions are then among the states.
+        """
+        return self._subject.model(self._checked(given or {})).to_pgmpy(words_as_states=True)
+
+    def _checked(self, given: Values) -> dict[int, str]:
+        names = self._subject.names
+        places = {name: place for place, name in names.items()} | {str(place + 1): place for place in names}
+        if not all(str(each) in places for each in given):  # R gives its names as text
+            is_row = sorted(names) == list(range(len(names)))
+            known = f"1 to {len(names)}" if is_row else ", ".join(str(place + 1) for place in sorted(names))
+            raise PhraseError(f"This network's positions are {known}.")
+        typed = {places[str(each)]: str(word).strip() for each, word in given.items()}
+        return self._subject.checked({place: word for place, word in typed.items() if word})
+
+    def _repr_svg_(self) -> str:
+        from phraseweave.core.export.graph_svg import to_svg
+
+        return to_svg(self._subject.diagram({})).decode()
+
+
+class Network(_Network):
+    """A variable for each position of a phrase, numbered from 1, with probabilities from the whole corpus.
+
+    It prints as sentences, and draws itself in a notebook.
+    """
+
+    def __init__(self, analysis: Analysis, phrase: str) -> None:
+        self._analysis, self._phrase, self._own = analysis, phrase, phrase_network(analysis, phrase)
+        super().__init__(self._own)
+
+    def to_dict(self, given: Values | None = None) -> dict[str, Any]:
+        """What `phraseweave network --json` prints. `given` is as for `ask`."""
+        checked, tokens = self._checked(given or {}), self._own.index.tokens
+        drawn = self._own.drawn(checked)
+        words = drawn.words if tokens.lemmas or drawn is not self._own else tokens.split(self._phrase)
         passes = {
             direction: [
                 {
@@ -65,24 +90,56 @@ class Network:
                 }
                 for family in families
             ]
-            for direction, families in learn_families(view.index, view.phrase, view.threshold).items()
+            for direction, families in drawn.counts.passes(drawn.threshold).items()
         }
-        frequency = view.index.count(view.phrase)
-        return {
-            "phrase": self._phrase,
-            "frequency": frequency,
-            "positions": passes["forward"],
-            "backward": passes["backward"],
-        }
+        found = {"phrase": self._phrase, "frequency": self._own.index.count(self._own.phrase)}
+        found |= {"positions": passes["forward"], "backward": passes["backward"]}
+        if checked:
+            found["given"] = {str(place + 1): word for place, word in checked.items()}
+            found["answers"] = self._own.answers(checked).to_pylist()
+        return found
+
+    def describe(self, given: Values | None = None) -> str:
+        """What `phraseweave network` prints."""
+        checked, frequency = self._checked(given or {}), self._own.index.count(self._own.phrase)
+        drawn = self._own.drawn(checked)
+        occurs = f"It occurs {frequency:,} times." if frequency else absence(self._analysis, self._phrase)
+        said = [f"{each.capitalize()}: {factorisation(drawn.parents(each))}" for each in get_args(Direction)]
+        said += drawn.sentences(drawn.links, None)
+        if checked:
+            said.append(f"Given {' and '.join(f'“{word}” as word {place + 1}' for place, word in checked.items())}:")
+            said += [
+                f"  word {row['position']}  {row['word']:<18}{row['count']:>9,}  corpus {row['corpus']:6.1%}"
+                f"  network {row['network']:6.1%}"
+                for row in self._own.answers(checked).to_pylist()
+            ]
+        return "\n  ".join([self._phrase, occurs, *said])
 
     def __repr__(self) -> str:
-        view, frequency = self._view, self._view.index.count(self._view.phrase)
-        occurs = f"It occurs {frequency:,} times." if frequency else absence(self._analysis, self._phrase)
-        formulas = [f"{each.capitalize()}: {factorisation(view.parents(each))}" for each in get_args(Direction)]
-        return "\n  ".join([self._phrase, occurs, *formulas, *view.sentences()])
+        return self.describe()
 
-    def _repr_svg_(self) -> str:
-        from phraseweave.core.display.network_pictures import for_print
-        from phraseweave.core.export.graph_svg import to_svg
 
-        return to_svg(for_print(self._view)).decode()
+class SearchNetwork(_Network):
+    """A variable for each open slot of a query, numbered by its place there. Any fields are numbered after those.
+
+    It prints as sentences, and draws itself in a notebook.
+    """
+
+    def __init__(self, network: LearnedNetwork) -> None:
+        super().__init__(network)
+        self._own = network
+
+    @property
+    def parents(self) -> dict[str, list[str]]:
+        """What each slot or field depends on, such as {"slot 4": ["slot 2"]}."""
+        names = self._own.names
+        return {names[place]: [names[each] for each in parents] for place, parents in self._own.parents.items()}
+
+    def pairs(self) -> "pd.DataFrame":
+        """A row for each two values that attract each other, the surest first: `first_position`, `first`,
+        `second_position`, `second`, `frequency`, `expected` and `g2`."""
+        return self._own.pairs().to_pandas()
+
+    def __repr__(self) -> str:
+        diagram = self._own.diagram({})
+        return "\n  ".join([diagram.title, diagram.formula, *diagram.sentences])

@@ -26,6 +26,7 @@ from phraseweave.core.export.remarks import remark_on_reading, remarks_on_export
 from phraseweave.core.export.tables import Results, decisions_table
 from phraseweave.core.queries.comparison import compare
 from phraseweave.core.queries.corpus_tables import document_counts, word_table
+from phraseweave.core.queries.networks import network_of_search
 from phraseweave.core.queries.over_time import PERIODS, rates, trend_table
 from phraseweave.core.queries.search import collocates_of, fillers_of, search
 from phraseweave.core.queries.sketch import sketch
@@ -39,7 +40,7 @@ from phraseweave.core.settings import WORD_LISTS, Preset, Settings, parse_toml, 
 from phraseweave.core.workspace.project_file import read_project
 from phraseweave.core.workspace.review import Review
 from phraseweave.feedback import progress_bar
-from phraseweave.network import Network
+from phraseweave.network import Network, SearchNetwork
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -232,6 +233,18 @@ class Study:
         """The Bayesian network of a phrase of 2 to 12 words, all of which the corpus has."""
         with self._working():
             return Network(self._analysis, str(phrase))
+
+    def search_network(self, query: str, by: str | Iterable[str] = ()) -> SearchNetwork:
+        """The Bayesian network of a query's open slots, as in "as * as *", learned from its hits.
+
+        Args:
+            query: As for `search`.
+            by: One or more fields of the documents, to be variables too.
+        """
+        with self._working():
+            return SearchNetwork(
+                network_of_search(self._analysis, str(query), [by] if isinstance(by, str) else list(by))
+            )
 
     def export(self, folder: PathLike, *formats: FormatName) -> None:
         """Write what `phraseweave analyze` writes.

@@ -1,6 +1,7 @@
 import csv
 import io
 import zipfile
+from functools import cache
 
 from hypothesis import strategies
 
@@ -81,3 +82,8 @@ def conllu(*sentences):
         for each in sentences
     )
     return "\n".join(rows) + "\n"
+
+
+@cache
+def addresses():
+    return Analysis(sample_source("state-of-the-union"))

@@ -91,6 +91,22 @@ def test_explain_and_network_print_json(capsys):
     assert "zebra" in unknown["reason"]
 
 
+def test_a_network_answers_with_given_words(capsys):
+    command = ["network", HARBOUR, "--phrase", "sea gate", "--given", "1=harbour"]
+    main([*command, "--json"])
+    (found,) = json.loads(capsys.readouterr().out)
+    assert (found["given"], [each["word"] for each in found["positions"]]) == ({"1": "harbour"}, ["harbour", "master"])
+    assert found["answers"][0] == {
+        "position": 2,
+        "word": "master",
+        "count": 3,
+        "corpus": 0.75,
+        "network": pytest.approx(0.75),
+    }
+    main(command)
+    assert "master 3 corpus 75.0% network 75.0%" in " ".join(capsys.readouterr().out.split())
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -15,8 +15,9 @@ from phraseweave.core.export.tables import Results
 from phraseweave.core.expressions.table import count_lengths
 from phraseweave.core.queries.comparison import cluster_shares, compare
 from phraseweave.core.queries.completion import PREDICTOR
+from phraseweave.core.queries.examples import SPLIT
 from phraseweave.core.queries.frames import SHARED_FRAMES
-from phraseweave.core.queries.network_view import CLUSTER_VIEW, TAG_NETWORK, phrase_view
+from phraseweave.core.queries.networks import CLUSTER_NETWORK, phrase_network
 from phraseweave.core.queries.search import search
 from phraseweave.core.queries.sketch import sketch
 from phraseweave.core.runtime.disk_cache import DiskCache
@@ -79,7 +80,7 @@ def everything(analysis):
     other = replace(analyse(HARBOUR), settings=analysis.settings, cache=analysis.cache).change(
         {"where": [], "fields": []}
     )
-    comparison, view = compare(analysis, other), analysis.get(CLUSTER_VIEW, length=3, number=1)
+    comparison, view = compare(analysis, other), analysis.get(CLUSTER_NETWORK, length=3, number=1)
     tagged = replace(other, source=analyse(TAGGED).source).change(
         {"where": [], "tokenizer": "standard", "unit": "form", "tagger": False, "min_length": 2}
     )
@@ -89,12 +90,13 @@ def everything(analysis):
         "curve": curve,
         "silhouette": analysis.get(stages.SILHOUETTE, length=3),
         "map": [each.members.tolist() for each in analysis.get(stages.ISLANDS, length=3)],
-        "cluster": (view.arrows, view.slots, view.model().labels, view.model().table(1).tolist()),
-        "phrase": phrase_view(analysis, medoid).arrows,
+        "cluster": (view.diagram({}), view.sample, view.model({}).labels, view.model({}).table(1).tolist()),
+        "phrase": phrase_network(analysis, medoid).diagram({}),
+        "split": analysis.get(SPLIT),
         "comparison": comparison.table(comparison.rows()).to_pylist(),
         "reversed": compare(other, analysis).counts.tolist(),
         "shares": cluster_shares(analysis, other, 3),
-        "tags": tagged.get(TAG_NETWORK, length=2, number=1).sequences.tolist(),
+        "tags": tagged.get(CLUSTER_NETWORK, length=2, number=1).of_tags.diagram({}),
         "classes": analysis.get(stages.TOKENS).classes.tolist(),
         "lemmas": analysis.change({"unit": "lemma"}).get(stages.TOKENS).words,
         "fields": analysis.get(stages.CORPUS).fields,
@@ -138,9 +140,8 @@ READERS = {
     "group.group_silhouette": "seed",
     "summaries.summarise_clusters": "threshold",
     "examples._meaningful_split": "where",
-    "network_view._cluster_view": "threshold seed",
-    "network_view._phrase_view": "threshold",
-    "network_view._tag_network": "seed",
+    "networks._of_cluster": "threshold seed",
+    "networks._of_phrase": "threshold",
 }
 
 
@@ -161,8 +162,7 @@ def test_every_setting_is_tried_and_is_read_where_it_should_be():
 def test_each_stage_heeds_a_setting_that_others_read_too(reader, name, monkeypatch):
     for bound in ("clusters.points.ALL_UP_TO", "clusters.points.SAMPLE_SIZE", "clusters.clustering.SILHOUETTE_SAMPLE"):
         monkeypatch.setattr(f"phraseweave.core.{bound}", 40)  # so that samples are drawn
-    monkeypatch.setattr("phraseweave.core.networks.tags._MOST_OCCURRENCES", 9)
-    monkeypatch.setattr("phraseweave.core.networks.structure.SAMPLED_MEMBERS", 3)
+    monkeypatch.setattr("phraseweave.core.networks.of_cluster.SAMPLED_MEMBERS", 3)
     before, read = everything(analyse(FILES)), Analysis._read
     monkeypatch.setattr(
         Analysis,

@@ -12,7 +12,7 @@ class Pattern:
     name: str  # as exported
     title: str
     sentence: str  # about words {0} and {1}
-    formula: str
+    formula: str  # likewise
     meaning: str
 
 
@@ -23,7 +23,7 @@ PATTERNS = (
         "mutual",
         "Each predicts the other",
         "words {0} and {1} predict each other",
-        "p(x₁, x₂) = p(x₁) p(x₂ | x₁) = p(x₂) p(x₁ | x₂)",
+        "p({0}, {1}) = p({0}) p({1} | {0}) = p({1}) p({0} | {1})",
         "Each word predicts the other, as in “prima facie”. The network keeps the better-predicted direction; "
         "both directions give the same joint distribution.",
     ),
@@ -31,21 +31,21 @@ PATTERNS = (
         "forward",
         "First predicts second",
         "word {0} predicts word {1}",
-        "p(x₁, x₂) = p(x₁) p(x₂ | x₁)",
+        "p({0}, {1}) = p({0}) p({1} | {0})",
         "The first word predicts the second, but not the other way round, as in “insofar as”.",
     ),
     Pattern(
         "backward",
         "Second predicts first",
         "word {1} predicts word {0}",
-        "p(x₁, x₂) = p(x₂) p(x₁ | x₂)",
+        "p({0}, {1}) = p({1}) p({0} | {1})",
         "The second word predicts the first, but not the other way round, as in “in particular”.",
     ),
     Pattern(
         "independent",
         "Neither predicts the other",
         "neither word predicts the other",
-        "p(x₁, x₂) ≈ p(x₁) p(x₂)",
+        "p({0}, {1}) ≈ p({0}) p({1})",
         "Neither word predicts the other, as in “are not”. They may still occur together far more often "
         "than chance would have it.",
     ),

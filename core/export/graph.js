@@ -1,51 +1,45 @@
-// Draws a network with vis-network. Labels go on a canvas and tooltips in as text, so words stay literal.
-function drawGraph(container, graph, colours, onClick) {
-  const face = "'Source Sans', system-ui, sans-serif";
-  const network = new vis.Network(container, graph, {
+// Draws a web of words with vis-network. Labels go on a canvas and tooltips in as text, so words stay literal.
+function drawWeb(container, web, colours, onClick) {
+  const face = "Arial, Helvetica, sans-serif";
+  const border = (grown) => ({ background: grown ? colours.grown : colours.panel, border: grown ? "#E69F00" : "#8A8F98" });
+  const lit = (grown) => ({ ...border(grown), border: colours.accent });
+  const nodes = web.nodes.map((node) => ({ ...node, color: { ...border(node.grown), highlight: lit(node.grown), hover: lit(node.grown) } }));
+  const network = new vis.Network(container, { nodes, edges: web.edges }, {
     physics: false,
-    interaction: { hover: true, zoomView: false, tooltipDelay: 150, selectConnectedEdges: false },
-    nodes: {
-      margin: 10,
-      font: { color: colours.text, size: graph.fontSize, face },
-      color: {
-        background: colours.panel,
-        border: "#8A8F98",
-        highlight: { background: colours.panel, border: colours.accent },
-        hover: { background: colours.panel, border: colours.accent },
-      },
-      labelHighlightBold: false,
-    },
-    edges: { arrowStrikethrough: false },
+    interaction: { hover: true, tooltipDelay: 150, selectConnectedEdges: false, zoomSpeed: 0.4 },
+    nodes: { margin: { top: 5, bottom: 5, left: 7, right: 7 }, font: { color: colours.text, size: web.wordSize, face }, labelHighlightBold: false },
+    edges: { smooth: false, arrowStrikethrough: false },
   });
-  // vis-network would put every label in the middle of its arrow, and draw later arrows over it.
+  // vis-network would put a label off the middle of what can be seen of its link, and draw later links over it.
+  network.labels = [];
   network.on("afterDrawing", (pen) => {
-    Object.assign(pen, { font: `15px ${face}`, textAlign: "center", textBaseline: "middle" });
-    for (const { id, caption, captionAt } of graph.edges.filter((edge) => edge.caption)) {
-      const { x, y } = network.body.edges[id].edgeType.getPoint(captionAt);
-      caption.split("\n").forEach((line, number, lines) => {
-        const [width, middle] = [pen.measureText(line).width + 6, y + 16 * (number - (lines.length - 1) / 2)];
-        pen.fillStyle = colours.background;
-        pen.fillRect(x - width / 2, middle - 8, width, 16);
-        pen.fillStyle = colours.text;
-        pen.fillText(line, x, middle);
-      });
-    }
+    Object.assign(pen, { font: `${web.labelSize}px ${face}`, textAlign: "center", textBaseline: "middle" });
+    network.labels = web.edges.map((edge) => {
+      const { from, to } = network.body.edges[edge.id].edgeType.findBorderPositions(pen);
+      const [x, y, width] = [(from.x + to.x) / 2, (from.y + to.y) / 2, pen.measureText(edge.caption).width + 4];
+      pen.fillStyle = colours.background;
+      pen.fillRect(x - width / 2, y - 7, width, 14);
+      pen.fillStyle = colours.text;
+      pen.fillText(edge.caption, x, y);
+      return { x, y, width, edge };
+    });
   });
-  // vis-network fits the nodes alone. The arches need room too.
   const fit = () => {
-    const [left, top, width, height] = graph.box;
-    const scale = Math.min(container.clientWidth / width, container.clientHeight / height, 1.25);
-    network.moveTo({ position: { x: left + width / 2, y: top + height / 2 }, scale: scale || 1 });
+    const [width, height] = web.size;
+    const scale = Math.min(container.clientWidth / (width + 20), container.clientHeight / (height + 20), 1.3);
+    network.moveTo({ position: { x: width / 2, y: height / 2 }, scale: scale || 1 });
   };
   network.on("resize", fit);
   network.once("afterDrawing", () => setTimeout(fit));
-  network.on("hoverNode", () => (container.style.cursor = "pointer"));
-  network.on("hoverEdge", () => (container.style.cursor = "pointer"));
-  network.on("blurNode", () => (container.style.cursor = ""));
-  network.on("blurEdge", () => (container.style.cursor = ""));
-  network.on("click", ({ nodes, edges }) => {
-    if (nodes.length) onClick({ node: nodes[0] });
-    else if (edges.length) onClick({ edge: edges[0] });
+  for (const kind of ["Node", "Edge"]) {
+    network.on(`hover${kind}`, () => (container.style.cursor = "pointer"));
+    network.on(`blur${kind}`, () => (container.style.cursor = ""));
+  }
+  // A label belongs to its own link, even where another one passes nearer to the pointer.
+  network.on("click", ({ nodes, edges, pointer: { canvas } }) => {
+    const label = network.labels.findLast(({ x, y, width }) => Math.abs(canvas.x - x) < width / 2 && Math.abs(canvas.y - y) < 7);
+    const clicked = label?.edge ?? web.nodes[nodes[0]] ?? web.edges[edges[0]];
+    if (clicked) onClick(clicked.action);
   });
   fit();
   return network;

@@ -1,4 +1,4 @@
-"""A network for vis-network, built with pyvis: as data for the dashboard, or as one HTML file.
+"""A web for vis-network, built with pyvis, and any network as one interactive HTML file.
 
 pyvis's own page is not used, as it asks a CDN for styles and can turn tooltips into HTML.
 """
@@ -7,8 +7,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from phraseweave.core.display.drawing import COLOURS, FONT_SIZE, Drawing
+from phraseweave.core.display.legends import stroke_of
+from phraseweave.core.display.web_layout import LABEL_SIZE, WORD_SIZE, WebLayout, label_of
+from phraseweave.core.export.graph_svg import action_of, legend_svg, to_svg
 from phraseweave.core.export.templating import render
+from phraseweave.core.networks.cases import IS, Condition, Given, toggled
+from phraseweave.core.networks.structure import Direction
+from phraseweave.core.networks.subject import Subject
 
 
 def scripts() -> str:
@@ -22,35 +27,44 @@ def scripts() -> str:
     return "\n".join(file.read_text(encoding="utf-8") for file in files)
 
 
-def vis_data(drawing: Drawing) -> dict[str, Any]:
+def vis_data(layout: WebLayout) -> dict[str, Any]:
     from pyvis.network import Network
 
-    net = Network(directed=True)
-    for number, node in enumerate(drawing.nodes):
-        net.add_node(number, label=node.label, shape="box", x=node.x, y=node.y)
-        del net.nodes[-1]["color"]  # the theme's is used
-    for number, edge in enumerate(drawing.edges):
-        colour = COLOURS[edge.kind]
-        heads = {"to": edge.kind != "none", "from": edge.kind == "mutual"}
+    net, web = Network(directed=True), layout.web
+    numbers = {word: number for number, word in enumerate(web.words)}
+    for word, figure in web.words.items():
+        (x, y), title = layout.places[word], f"{word}: {figure.count:,} occurrences"
+        own = {"grown": word in web.grown, "action": action_of(figure, word)}
+        net.add_node(numbers[word], label=word, shape="box", x=x, y=y, title=title, **own)
+    for number, thread in enumerate(web.threads):
+        stroke, figure = stroke_of(thread), thread.figure
         net.add_edge(
-            edge.source,
-            edge.target,
+            numbers[thread.source],
+            numbers[thread.target],
             id=number,
-            caption=edge.label,
-            captionAt=edge.label_at,
-            width=edge.width,
-            color={"color": colour, "highlight": colour, "hover": colour},
-            dashes=edge.dashes or False,
-            arrows={end: {"enabled": shown, "scaleFactor": 0.7} for end, shown in heads.items()},
-            smooth={
-                "enabled": bool(edge.bend),
-                "type": "curvedCW" if edge.bend > 0 else "curvedCCW",
-                "roundness": abs(edge.bend),
+            caption=label_of(thread),
+            title=f"{thread.phrase}: {figure.count:,} of the {figure.total:,} occurrences of “{thread.source}”",
+            width=stroke.width,
+            color=dict.fromkeys(("color", "highlight", "hover"), stroke.colour),
+            dashes=stroke.dashes != "none",
+            arrows={
+                end: {"enabled": end == "to" or thread.kind == "mutual", "scaleFactor": 0.4} for end in ("to", "from")
             },
-            **({"title": edge.tooltip} if edge.tooltip else {}),
+            action=action_of(figure),
         )
-    return {"nodes": net.nodes, "edges": net.edges, "box": drawing.box(), "fontSize": FONT_SIZE}
+    sizes = {"size": [layout.width, layout.height], "wordSize": WORD_SIZE, "labelSize": LABEL_SIZE}
+    return {"nodes": net.nodes, "edges": net.edges} | sizes
 
 
-def to_html(drawing: Drawing, title: str) -> bytes:
-    return render("graph.html", title=title, scripts=scripts(), graph=vis_data(drawing))
+def web_html(layout: WebLayout) -> bytes:
+    legend = legend_svg(layout.web, 900).decode()
+    return render("graph.html", picture=layout.web, web=vis_data(layout), legend=legend, scripts=scripts())
+
+
+def diagram_html(subject: Subject, given: Given, direction: Direction | None) -> bytes:
+    """With the picture that a click on each word leads to."""
+    diagram = subject.diagram(given, direction)
+    clicks = [Condition(box.variable, IS, bar.label) for box in diagram.boxes for bar in box.bars if bar.can_be_given]
+    diagrams = {"": diagram} | {str(each): subject.diagram(toggled(given, each), direction) for each in clicks}
+    pictures = {click: to_svg(each).decode() for click, each in diagrams.items()}
+    return render("graph.html", picture=diagram, web=None, pictures=pictures)

@@ -2,24 +2,44 @@
 
 import io
 import json
+from typing import Any
 from urllib.parse import quote
 
-from phraseweave.core.display.drawing import Drawing
+from phraseweave.core.display.web_layout import WebLayout
 from phraseweave.core.export.xml_text import legal
+from phraseweave.core.networks.diagram import Arrow, Diagram
 from phraseweave.core.networks.model import Network, state, variable
+from phraseweave.core.networks.web import Thread
 
 
-def to_graphml(drawing: Drawing) -> bytes:
+def to_graphml(picture: Diagram | WebLayout) -> bytes:
+    """Joint parents meet in a node of their own, and only the edge that leaves it has their figures."""
     import networkx
 
     graph = networkx.DiGraph()
-    for number, node in enumerate(drawing.nodes):
-        graph.add_node(number, label=legal(node.label), position=node.position + 1, x=float(node.x), y=float(node.y))
-    for edge in drawing.edges:
-        graph.add_edge(edge.source, edge.target, kind=edge.kind, label=edge.label, weight=float(edge.weight))
+    if isinstance(picture, WebLayout):
+        numbers = {word: number for number, word in enumerate(picture.places)}
+        for word, (x, y) in picture.places.items():
+            graph.add_node(numbers[word], label=legal(word), frequency=picture.web.words[word].count, x=x, y=y)
+        for thread in picture.web.threads:
+            graph.add_edge(numbers[thread.source], numbers[thread.target], **_figures(thread, thread.phrase))
+    else:
+        for box in picture.boxes:
+            graph.add_node(variable(box.variable), label=legal(box.title), kind=box.kind, position=box.variable + 1)
+        for arrow in picture.arrows:
+            sources, target = list(map(variable, arrow.sources)), variable(arrow.target)
+            if len(sources) > 1:
+                graph.add_node(joint := "+".join([*sources, target]), label="together", kind="joint")
+                graph.add_edges_from(((source, joint) for source in sources), kind="joint")
+            graph.add_edge(joint if len(sources) > 1 else sources[0], target, **_figures(arrow, arrow.label))
     buffer = io.BytesIO()
     networkx.write_graphml(graph, buffer)
     return buffer.getvalue()
+
+
+def _figures(link: Arrow | Thread, label: str) -> dict[str, Any]:
+    counts = {"weight": link.figure.share, "count": link.figure.count, "contexts": link.figure.total}
+    return {"label": legal(label), "kind": link.kind, "strong": link.is_strong} | counts
 
 
 def to_bif(network: Network) -> bytes:
@@ -28,7 +48,7 @@ def to_bif(network: Network) -> bytes:
     from pgmpy.readwrite import BIFWriter
 
     writer = BIFWriter(network.pgmpy)
-    for position, labels in enumerate(network.labels):
+    for position, labels in network.labels.items():
         writer.property_tag[variable(position)] = [
             f"{state(number)} = {quote(label, safe='')}" for number, label in enumerate(labels)
         ]
@@ -43,6 +63,6 @@ def to_json(network: Network) -> bytes:
             "parents": [variable(parent) for parent in network.parents[position]],
             "probabilities": network.table(position).tolist(),  # an axis for each parent, and then its own
         }
-        for position, labels in enumerate(network.labels)
+        for position, labels in network.labels.items()
     ]
     return json.dumps({"variables": variables}, ensure_ascii=False).encode()

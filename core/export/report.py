@@ -10,13 +10,12 @@ from phraseweave.core import stages
 from phraseweave.core.display import charts
 from phraseweave.core.display.cluster_charts import cluster_map
 from phraseweave.core.display.definitions import DEFINITIONS
-from phraseweave.core.display.network_pictures import for_print
 from phraseweave.core.export.graph_svg import to_svg
 from phraseweave.core.export.methods import methods_paragraph
 from phraseweave.core.export.tables import Files, Results
 from phraseweave.core.export.templating import render
 from phraseweave.core.queries.comparison import Comparison
-from phraseweave.core.queries.network_view import CLUSTER_VIEW
+from phraseweave.core.queries.networks import CLUSTER_NETWORK
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED
 
 _LEADING = 100
@@ -67,7 +66,7 @@ def _section(results: Results, length: int) -> dict[str, Any]:
         "map": _embed(cluster_map(group, islands, names), f"map-{length}") if islands else "",
         "clusters": [(each, names[each.number]) for each in summaries],
         "networks": [
-            to_svg(for_print(analysis.get(CLUSTER_VIEW, length=length, number=each.number))).decode()
+            to_svg(analysis.get(CLUSTER_NETWORK, length=length, number=each.number).diagram({})).decode()
             for each in islands[:_NETWORKS]
         ],
     }

@@ -1,34 +1,39 @@
-"""A Bayesian network with a variable a position, and probabilities from the whole corpus."""
+"""A Bayesian network: its tables, its pgmpy model, and its answers beside the corpus's own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
-from phraseweave.core.runtime.kernels import kernel
-from phraseweave.core.runtime.threads import CORES, parallel_map, slices
+from phraseweave.core.counting.windows import commonest
+from phraseweave.core.networks.cases import OTHER, Cases, Given
 
-MOST_WORDS = 50
-OTHER = "(other)"
-_LARGEST_FACTOR = 500_000  # cells; inference is exponential in how entangled the positions are
+MOST_STATES = 50  # besides (other)
+_ANSWERS = pa.schema(
+    {"position": pa.int64(), "word": pa.string(), "count": pa.int64(), "corpus": pa.float64(), "network": pa.float64()}
+)
+Parents = dict[int, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
 class Network:
-    parents: list[tuple[int, ...]]
-    states: list[list[int]]  # by position: its words' ids. The last state, (other), is not listed.
-    labels: list[list[str]]  # by position: its states as shown, (other) included
-    counts: list[np.ndarray]  # by position: axes for its parents, then for itself
+    """All by variable."""
 
-    def table(self, position: int) -> np.ndarray:
-        """P(word | parents). Parents never seen together back off to the nearer alone, and then to none."""
-        counts = self.counts[position].astype(float)
-        farthest_first = np.argsort([-abs(parent - position) for parent in self.parents[position]]).tolist()
+    parents: Parents
+    states: dict[int, list[int]]  # the codes of its values. The last state, (other), is not listed.
+    labels: dict[int, list[str]]  # its states as shown, (other) included
+    counts: dict[int, np.ndarray]  # axes for its parents, then for itself
+
+    def table(self, place: int) -> np.ndarray:
+        """P(value | parents). Parents never seen together back off to the nearer ones, and at last to none."""
+        counts = self.counts[place].astype(float)
+        farthest_first = np.argsort([-abs(parent - place) for parent in self.parents[place]]).tolist()
         for dropped in range(1, len(farthest_first) + 1):
-            fewer = self.counts[position].sum(axis=tuple(farthest_first[:dropped]), keepdims=True)
+            fewer = self.counts[place].sum(axis=tuple(farthest_first[:dropped]), keepdims=True)
             counts = np.where(counts.sum(axis=-1, keepdims=True) > 0, counts, fewer)
         return counts / counts.sum(axis=-1, keepdims=True)
 
@@ -41,99 +46,75 @@ class Network:
         from pgmpy.factors.discrete import TabularCPD
         from pgmpy.models import DiscreteBayesianNetwork
 
-        names = [labels if words_as_states else list(map(state, range(len(labels)))) for labels in self.labels]
+        names = {
+            place: labels if words_as_states else list(map(state, range(len(labels))))
+            for place, labels in self.labels.items()
+        }
         model = DiscreteBayesianNetwork()
-        model.add_nodes_from(map(variable, range(len(self.parents))))
-        for position, parents in enumerate(self.parents):
-            model.add_edges_from((variable(parent), variable(position)) for parent in parents)
-            table = self.table(position)
+        model.add_nodes_from(map(variable, self.parents))
+        for place, parents in self.parents.items():
+            model.add_edges_from((variable(parent), variable(place)) for parent in parents)
+            table = self.table(place)
             model.add_cpds(
                 TabularCPD(
-                    variable(position),
+                    variable(place),
                     table.shape[-1],
                     table.reshape(-1, table.shape[-1]).T,
                     evidence=[variable(parent) for parent in parents] or None,
                     evidence_card=list(table.shape[:-1]) or None,
-                    state_names={variable(each): list(names[each]) for each in (position, *parents)},
+                    state_names={variable(each): list(names[each]) for each in (place, *parents)},
                 )
             )
         return model
 
-    def infer(self, position: int, evidence: Mapping[int, int]) -> np.ndarray | None:
-        """The distribution over a position's states, given ids at others. None if those cannot co-occur."""
+    def infer(self, place: int, given: Given) -> np.ndarray:
+        """The distribution over a variable's states. What is given is among the states, and occurs together."""
         from pgmpy.inference import VariableElimination
 
-        given = {variable(each): state(self.states[each].index(word)) for each, word in evidence.items()}
-        with np.errstate(invalid="ignore"):
-            values = VariableElimination(self.pgmpy).query([variable(position)], given, show_progress=False).values
-        return values if np.isfinite(values).all() else None
+        evidence = {variable(each): state(self.labels[each].index(value)) for each, value in given.items()}
+        return VariableElimination(self.pgmpy).query([variable(place)], evidence, show_progress=False).values
+
+    def answers(self, cases: Cases, given: Given) -> pa.Table:
+        """For each free variable, its commonest values among the cases that have the given ones, and then (other),
+        which makes each column sum to 1."""
+        rows = []
+        for place in sorted(self.parents.keys() - given.keys()):
+            own, inferred = (
+                cases.variables[place],
+                dict(zip(self.states[place], self.infer(place, given), strict=False)),
+            )
+            counts = own.counts()
+            codes = list(takewhile(inferred.__contains__, commonest(counts, MOST_STATES)))
+            codes += [code for code in self.states[place][:1] if counts[code] and code not in codes]  # a phrase's own
+            found = [(own.labels[code], counts[code], inferred[code]) for code in codes]
+            found.append((OTHER, len(cases) - counts[codes].sum(), max(0.0, 1 - sum(map(inferred.__getitem__, codes)))))
+            rows += [(place + 1, word, count, count / len(cases), share) for word, count, share in found]
+        return pa.Table.from_pylist([dict(zip(_ANSWERS.names, row, strict=True)) for row in rows], _ANSWERS)
 
 
-def variable(position: int) -> str:
-    return f"X{position + 1}"
+def variable(place: int) -> str:
+    return f"X{place + 1}"
 
 
 def state(number: int) -> str:
     return f"s{number}"
 
 
-def build_network(tokens: Tokens, parents: list[tuple[int, ...]], fillers: Sequence[Sequence[int]]) -> Network:
-    """`fillers` are each position's words, most wanted first."""
-    most = min(MOST_WORDS, int(_LARGEST_FACTOR ** (1 / (_treewidth(parents) + 1))) - 1)
-    states = [[word for word in dict.fromkeys(words) if word > BOUNDARY][:most] for words in fillers]
-    state_of = np.empty((len(tokens.words), len(states)), np.uint8)
-    for position, words in enumerate(states):
-        state_of[:, position] = len(words)
-        state_of[words, position] = np.arange(len(words))
-
-    # A position with fewer than two parents is its own stand-in, so that every table has three axes.
-    families = np.array([(*each, position, position, position)[:3] for position, each in enumerate(parents)])
-    side = max(map(len, states)) + 1
-    tallies = np.sum(
-        parallel_map(
-            lambda part: _tally(tokens.ids, part.start, part.stop, state_of, families, side),
-            slices(len(tokens.ids), CORES),
-        ),
-        axis=0,
-    )
-    counts = []
-    for position, each in enumerate(parents):
-        table = tallies[position].sum(axis=tuple(range(len(each) + 1, 3)))
-        counts.append(table[tuple(slice(len(states[axis]) + 1) for axis in (*each, position))])
-    return Network(parents, states, [[*(tokens.shown[word] for word in words), OTHER] for words in states], counts)
+def state_numbers(states: list[int], codes: int) -> np.ndarray:
+    """By code, of which there are so many."""
+    numbers = np.full(codes, len(states), np.uint8)
+    numbers[states] = np.arange(len(states))
+    return numbers
 
 
-def _treewidth(parents: list[tuple[int, ...]]) -> int:
-    import networkx
-
-    moral = networkx.empty_graph(len(parents))
-    for position, each in enumerate(parents):
-        moral.add_edges_from(networkx.complete_graph([position, *each]).edges)
-    return networkx.approximation.treewidth_min_fill_in(moral)[0]
-
-
-@kernel
-def _tally(ids: np.ndarray, low: int, high: int, state_of: np.ndarray, families: np.ndarray, side: int) -> np.ndarray:
-    """Count the windows of the segments that start from `low` to `high`.
-
-    `state_of` has a row an id and a column a variable. `families` has three variables for each, and the result
-    a table over their states, each axis `side` long.
-    """
-    n = len(families)
-    tallies = np.zeros((n, side, side, side), np.int64)
-    for start in range(max(low, 1), high):
-        if ids[start] == BOUNDARY or ids[start - 1] != BOUNDARY:
-            continue
-        end = start
-        while ids[end] != BOUNDARY:
-            end += 1
-        for window in range(start - n + 1, end):
-            for position in range(n):
-                a, b, c = families[position, 0], families[position, 1], families[position, 2]
-                tallies[
-                    position,
-                    state_of[ids[window + a] if start <= window + a < end else BOUNDARY, a],
-                    state_of[ids[window + b] if start <= window + b < end else BOUNDARY, b],
-                    state_of[ids[window + c] if start <= window + c < end else BOUNDARY, c],
-                ] += 1
-    return tallies
+def fit_network(cases: Cases, parents: Parents, states: Mapping[int, list[int]]) -> Network:
+    own = cases.variables
+    columns = {place: state_numbers(states[place], len(each.labels))[each.codes] for place, each in own.items()}
+    counts = {}
+    for place in parents:
+        axes = (*parents[place], place)
+        shape = [len(states[axis]) + 1 for axis in axes]
+        cells = np.ravel_multi_index([columns[axis] for axis in axes], shape)
+        counts[place] = np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
+    labels = {place: [*(own[place].labels[code] for code in states[place]), OTHER] for place in parents}
+    return Network(parents, dict(states), labels, counts)

@@ -1,42 +1,42 @@
 """Networks in words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from phraseweave.core.networks.structure import Arrow
+from phraseweave.core.networks.diagram import percent
+from phraseweave.core.networks.model import Parents
+from phraseweave.core.networks.structure import FEW_CONTEXTS, Family
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def factorisation(parents: Sequence[Sequence[int]]) -> str:
+def symbol(place: int) -> str:
+    return f"x{place + 1}".translate(_SUBSCRIPTS)
+
+
+def factorisation(parents: Parents, names: Mapping[int, str] | None = None) -> str:
     """The joint probability as a product. It is an approximation wherever an arrow is missing."""
 
-    def symbols(positions: Sequence[int]) -> str:
-        return ", ".join(f"x{position + 1}".translate(_SUBSCRIPTS) for position in positions)
+    def listed(places: Sequence[int]) -> str:
+        return ", ".join(names[place] if names else symbol(place) for place in places)
 
-    n = len(parents)
-    backward = any(parent > position for position, each in enumerate(parents) for parent in each)
-    factors = [
-        f"p({symbols([position])}{' | ' if parents[position] else ''}{symbols(parents[position])})"
-        for position in sorted(range(n), reverse=backward)
+    order = list(parents)[:: -1 if next(iter(parents.values())) else 1]  # the first factor has no condition
+    factors = [f"p({listed([place])}{' | ' if parents[place] else ''}{listed(parents[place])})" for place in order]
+    is_exact = sum(map(len, parents.values())) == len(order) * (len(order) - 1) // 2
+    return f"p({listed(list(parents))}) {'=' if is_exact else '≈'} {' '.join(factors)}"
+
+
+def prediction(family: Family, words: Sequence[str]) -> str:
+    """A sentence for a word that has parents."""
+    names = [
+        f"“{word}” (word {place})" if words.count(word) > 1 else f"“{word}”" for place, word in enumerate(words, 1)
     ]
-    exact = sum(map(len, parents)) == n * (n - 1) // 2
-    return f"p({symbols(range(n))}) {'=' if exact else '≈'} {' '.join(factors)}"
+    verb = "together predict" if len(family.parents) > 1 else "predicts"
+    figures = f"{family.together:,} of {family.contexts:,} times, {percent(family.probability)}"
+    caution = " That rests on few cases." if family.contexts < FEW_CONTEXTS else ""
+    return (
+        f"{' and '.join(names[each] for each in family.parents)} {verb} {names[family.position]} ({figures}).{caution}"
+    )
 
 
-def sentences(arrows: Sequence[Arrow], names: Sequence[str], *, of_cluster: bool = False) -> list[str]:
-    """Which words predict which, a sentence for each word that has parents."""
-    families: dict[tuple[bool, int], list[Arrow]] = {}
-    for arrow in arrows:
-        families.setdefault((arrow.source > arrow.target, arrow.target), []).append(arrow)
-    found = []
-    for (_, target), family in sorted(families.items()):
-        arrow = min(family, key=lambda each: each.support)
-        verb = "together predict" if len(family) > 1 else "predicts"
-        figures = f"{arrow.together:,} of {arrow.contexts:,} times, {arrow.probability:.0%}"
-        if of_cluster:
-            verb = "each help to predict" if len(family) > 1 else verb
-            figures = f"typically {arrow.probability:.0%}, in {arrow.support:.0%} of members"
-        sentence = f"{' and '.join(names[each.source] for each in family)} {verb} {names[target]} ({figures})."
-        caution = " That rests on few cases." if arrow.tentative else ""
-        found.append(sentence[0].upper() + sentence[1:] + caution)
-    return found or ["No word predicts another at this threshold."]
+def capitalised(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]

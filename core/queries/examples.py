@@ -10,7 +10,7 @@ from phraseweave.core.corpus.subcorpus import Condition
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.errors import InputError
 from phraseweave.core.grammar.tagsets import UPOS
-from phraseweave.core.queries.search import has_lemmas
+from phraseweave.core.queries.search import has_lemmas, search
 from phraseweave.core.runtime.arrays import equal_rows, first_of_each
 from phraseweave.core.runtime.stage import Stage
 from phraseweave.core.search.query import escaped
@@ -18,22 +18,12 @@ from phraseweave.core.search.syntax import as_typed
 from phraseweave.core.settings import Entries
 
 _SAMPLE = 300_000  # positions
+_ENOUGH_HITS = 200
 
 
 def _example_queries(forms: Tokens, with_lemmas: bool) -> dict[str, str]:
     """Each with what it shows. The first is a frame, if the corpus repeats one."""
-    step = 1 + len(forms.ids) // _SAMPLE
-    ids, places = forms.ids, np.flatnonzero(forms.ids[::step]) * step
-    classes = forms.classes[places] if len(forms.classes) else np.zeros(len(places))
-
-    def commonest(word_class: str) -> str:
-        is_long = np.array([len(word) > 3 for word in forms.words])[ids[places]]
-        for among in (is_long & (classes == UPOS.index(word_class)), is_long, slice(None)):
-            if len(found := ids[places[among]]):
-                break
-        return forms.words[np.bincount(found).argmax()]
-
-    word, examples = commonest("NOUN"), {}
+    word, places, examples = forms.words[_commonest_noun(forms)], _sampled(forms), {}
     noun = as_typed(word)
     if frame := _richest_frame(forms, places):
         examples[frame] = "* is any one word"
@@ -44,6 +34,19 @@ def _example_queries(forms: Tokens, with_lemmas: bool) -> dict[str, str]:
         examples[f"_VERB ... {{{noun}}}"] = "... is up to four words, and { } any form of a lemma"
     examples[f'[word="{escaped(word)}"%c] []{{1,2}} [word=".{{8,}}"]'] = "CQL, with regular expressions"
     return examples
+
+
+def _sampled(tokens: Tokens) -> np.ndarray:
+    step = 1 + len(tokens.ids) // _SAMPLE
+    return np.flatnonzero(tokens.ids[::step]) * step
+
+
+def _commonest_noun(tokens: Tokens) -> int:
+    """Or else the commonest long word, or any."""
+    places = _sampled(tokens)
+    ids, is_noun = tokens.ids[places], len(tokens.classes) > 0 and tokens.classes[places] == UPOS.index("NOUN")
+    is_long = np.array([len(word) > 3 for word in tokens.words])[ids]
+    return int(np.bincount(next((each for each in (ids[is_long & is_noun], ids[is_long]) if len(each)), ids)).argmax())
 
 
 def _richest_frame(forms: Tokens, places: np.ndarray) -> str:
@@ -93,8 +96,24 @@ def _halves(corpus: Corpus) -> list[Condition]:
 
 
 _QUERIES = Stage(_example_queries, forms=stages.TAGGED_FORMS)
+_NOUN = Stage(_commonest_noun, tokens=stages.COUNTED)
 SPLIT = Stage(_meaningful_split, corpus=stages.CORPUS)
 
 
 def example_queries(analysis: Analysis) -> dict[str, str]:
     return analysis.get(_QUERIES, with_lemmas=has_lemmas(analysis))
+
+
+def example_word(analysis: Analysis) -> str:
+    """The commonest noun, as the list counts it."""
+    tokens = analysis.get(stages.COUNTED)
+    return tokens.shown[analysis.get(_NOUN)] if tokens.segments else ""
+
+
+def example_pattern(analysis: Analysis) -> str:
+    """A query with two open slots."""
+    forms = analysis.get(stages.TAGGED_FORMS)
+    if forms.language == "en" and len(search(analysis, "as * as *")) >= _ENOUGH_HITS:
+        return "as * as *"
+    is_tagged = len(forms.classes) and len(search(analysis, "_NOUN _ADP _NOUN"))
+    return "_NOUN _ADP _NOUN" if is_tagged else f"* {as_typed(forms.words[forms.counts[1:].argmax() + 1])} *"

@@ -36,8 +36,8 @@ def _lemma_tokens(corpus: Corpus, forms: Tokens, lemmas: Layers) -> Tokens:
 
 TEXT = Stage(corpus_text, corpus=stages.CORPUS, forms=stages.TAGGED_FORMS, lemmas=Later(stages.LEMMAS))
 LEMMA_TOKENS = Stage(_lemma_tokens, corpus=stages.CORPUS, forms=stages.FORMS, lemmas=stages.LEMMAS)  # as the forms lie
-_HITS = Stage(_hits, text=TEXT)
-_FILLERS = Stage(_fillers, hits=_HITS)
+HITS = Stage(_hits, text=TEXT)
+_FILLERS = Stage(_fillers, hits=HITS)
 
 
 def read_query(analysis: Analysis, typed: str) -> Query:
@@ -46,7 +46,7 @@ def read_query(analysis: Analysis, typed: str) -> Query:
 
 def search(analysis: Analysis, typed: str) -> Hits:
     query = read_query(analysis, typed)
-    return analysis.get(_HITS, cql=query.cql, with_lemmas=query.needs_lemmas)
+    return analysis.get(HITS, cql=query.cql, with_lemmas=query.needs_lemmas)
 
 
 def fillers_of(analysis: Analysis, query: Query, items: list[int]) -> Fillers:

@@ -69,7 +69,7 @@ def log_dice(together: np.ndarray, first: int | np.ndarray, second: np.ndarray) 
     return 14 + np.log2(2 * together / (first + second))
 
 
-def g2(together: np.ndarray, first: int, second: np.ndarray, size: int) -> np.ndarray:
+def g2(together: np.ndarray, first: int | np.ndarray, second: np.ndarray, size: int) -> np.ndarray:
     """Of the two-by-two tables with these cells and margins. A negative cell counts as 0."""
     cells = (
         np.array([[together, first - together], [second - together, size - first - second + together]]).clip(0) + 0.0

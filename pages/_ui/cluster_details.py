@@ -28,8 +28,8 @@ def show_cluster(visit: Visit, summary: ClusterSummary) -> None:
         text.heading(f"{summary.number}. {visit.shown_review().name_of(summary)}")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _keep_or_discard(visit, summary)
-        if st.button("Network", key="cluster-network"):
-            address.go("networks", {"network-of": "cluster", "length": summary.length, "cluster": summary.number})
+        if st.button("Networks", key="cluster-network"):
+            address.go("networks", {"mode": "cluster", "length": summary.length, "cluster": summary.number})
         with st.popover("Download"):
             _downloads(visit, summary)
         with st.popover("Rename"):
@@ -37,7 +37,7 @@ def show_cluster(visit: Visit, summary: ClusterSummary) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         order = controls.remembered(controls.buttons, "Order", "member-order", _ORDERS, label_visibility="collapsed")
         if address.get("member"):
-            st.button("Back to the map", on_click=address.put, args=({"member": None},), type="tertiary")
+            st.button("Back to the cluster", on_click=address.put, args=({"member": None},), type="tertiary")
     _members(visit, summary, order)
 
 

@@ -8,22 +8,26 @@ from phraseweave.core.clusters.summaries import ClusterSummary
 from phraseweave.core.display import charts, cluster_charts
 from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.queries.how_many import WORTHWHILE, suggest, try_numbers
+from phraseweave.core.queries.networks import CLUSTER_NETWORK
 from phraseweave.pages._ui import controls, text
 from phraseweave.pages._ui.cluster_overview import look_at
 from phraseweave.pages._ui.clusters import cluster_names
 from phraseweave.pages._ui.components import chart
+from phraseweave.pages._ui.network_diagram import show_small_diagram
 from phraseweave.pages._ui.tab import guarded
 from phraseweave.pages._ui.visit import Visit
 
 
 def show_figures(visit: Visit, length: int, opened: ClusterSummary | None) -> None:
-    own = {"prediction": "Prediction", "features": "Features"} if opened else {}
-    views = {"map": "Map"} | own | {"curve": "How many clusters?"}
+    own = {"network": "Network", "map": "Map", "prediction": "Prediction", "features": "Features"}
+    views = (own if opened else {"map": "Map"}) | {"curve": "How many clusters?"}
     view = controls.remembered(controls.buttons, "Show", "cluster-view", views, label_visibility="collapsed")
     if view == "curve":
         _how_many(visit, length)
     elif view == "map" or not opened:
         _map(visit, length, opened.number if opened else None)
+    elif view == "network":
+        show_small_diagram(visit, visit.get(CLUSTER_NETWORK, length=length, number=opened.number))
     elif view == "prediction":
         _prediction(visit, opened)
     else:

@@ -26,7 +26,7 @@ def look_at(length: int, cluster: int | None = None, member: str | None = None) 
     """At one cluster, or at the overview of a length. Length 0 is all of them."""
     if cluster is not None and address.number("cluster") is None:
         st.session_state["overview-length"] = address.number("length") or 0
-    address.put({"cluster": cluster, "length": length or None, "member": member})
+    address.put({"cluster": cluster, "length": length or None, "member": member, "fix": None, "pick": None})
 
 
 def show_overview(visit: Visit, summaries: list[ClusterSummary]) -> None:

@@ -4,15 +4,17 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from phraseweave.core.display.drawing import Drawing
+from phraseweave.core.display.web_layout import WebLayout
 from phraseweave.core.errors import InputError
 from phraseweave.core.export.graph_html import vis_data
+from phraseweave.core.export.graph_svg import legend_svg, to_svg
+from phraseweave.core.networks.diagram import Diagram
 from phraseweave.core.runtime import progress
 from phraseweave.core.runtime.fingerprint import fingerprint
 from phraseweave.pages._ui import server
@@ -83,7 +85,6 @@ def table(
     order: tuple[str, bool] = ("", True),
     height: int = 0,
     below: int | None = None,
-    details: str = "",
     keys: bool = False,
     window: dict[str, Any] | None = None,
     on_scroll: Callable[[str, int], object] | None = None,
@@ -94,8 +95,8 @@ def table(
 ) -> None:
     """Events name a row by its id, so they cannot point at another row when the data changes.
 
-    `details` is the key of a container that a click on a row should bring into view. With `below`, the table
-    fills the window but for so many pixels. With `keys`, A, R and S accept, reject and skip the selected row.
+    With `below`, the table fills the window but for so many pixels. With `keys`, A, R and S accept, reject and skip
+    the selected row.
     """
     data = {
         "columns": list(map(asdict, columns)),
@@ -105,7 +106,6 @@ def table(
         "order": order,
         "height": height,
         "below": below,
-        "details": details,
         "keys": keys,
         "window": window,
         "selectable": bool(on_select),
@@ -151,10 +151,18 @@ def page_of(key: str, size: int, about: object, rows: int = PAGE_ROWS) -> slice:
     return slice((page - 1) * rows, page * rows)
 
 
-def graph(key: str, drawing: Drawing, on_click: Callable[[str, int], object] | None = None) -> None:
-    """`on_click` is told "node" or "edge", and its place in the drawing."""
-    handlers = {kind: partial(on_click, kind) for kind in ("node", "edge")} if on_click else {}
-    _mount("graph", key, vis_data(drawing), handlers)
+def graph(key: str, picture: Diagram | WebLayout, on_click: Callable[[dict[str, Any]], object]) -> None:
+    """`on_click` is told what the click asks for: see `graph_svg.action_of`."""
+    if isinstance(picture, Diagram):
+        data: dict[str, Any] = {"svg": to_svg(picture, captioned=False).decode()}
+    else:
+        data = {"svg": legend_svg(picture.web, 680).decode(), "web": vis_data(picture)}
+    _mount("graph", key, data, {"click": on_click})
+
+
+def png_button(label: str, name: str, svg: bytes) -> None:
+    """The browser draws it, as it has fonts for every script that the user can read."""
+    _mount("png", "png", {"label": label, "name": name, "svg": svg.decode()}, {})
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:

@@ -12,12 +12,3 @@ function emitter(root, tab, setStateValue) {
 function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
-
-// On a short screen, what a click opens may lie below the edge. Scroll just enough to show its start.
-function reveal(key) {
-  setTimeout(() => {
-    const top = document.querySelector(`.st-key-${key}`)?.getBoundingClientRect().top ?? 0;
-    const hidden = top + 330 - window.innerHeight;
-    if (hidden > 0) document.querySelector('[data-testid="stMain"]').scrollBy({ top: hidden, behavior: "smooth" });
-  }, 400);
-}

@@ -20,7 +20,7 @@ def show_links(visit: Visit, phrase: str, *, network: bool = True) -> None:
     if network and st.button(
         "Network", key="to-network", type="tertiary", disabled=len(ids) < 2 or not index.count(ids)
     ):
-        address.go("networks", {"network-of": "phrase", "phrase": phrase})
+        address.go("networks", {"mode": "phrase", "phrase": phrase})
     written = "{{{}}}" if index.tokens.lemmas else "{}"
     words = {word: written.format(as_typed(word)) for word in index.tokens.split(phrase)}
     gap = " ... " if len(index.tokens.origins) else " "  # a verb may stand apart from its partners

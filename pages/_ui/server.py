@@ -23,7 +23,7 @@ from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.errors import InputError
 from phraseweave.core.export.graph_html import scripts
-from phraseweave.core.queries.network_view import CLUSTER_VIEW
+from phraseweave.core.queries.networks import EXAMPLE_PHRASE, phrase_network
 from phraseweave.core.queries.sketch import prepare_search
 from phraseweave.core.runtime.fingerprint import fingerprint
 from phraseweave.core.runtime.jobs import Jobs
@@ -96,7 +96,7 @@ def _warm_up(kind: CorpusKind, origin: str) -> None:
         JOBS.run(analysis.key(stages.EXPRESSIONS), lambda: analysis.get(stages.EXPRESSIONS), visitor="server")
         threading.Event().wait(4)  # the first page has the processor to itself
         import_module("pyvis.network")
-        for length in list(analysis.get(stages.LENGTHS))[:1]:
-            number = analysis.get(stages.SUMMARIES, length=length)[0].number
-            analysis.get(CLUSTER_VIEW, length=length, number=number).model().infer(0, {})
+        if phrase := analysis.get(EXAMPLE_PHRASE):
+            phrase_network(analysis, phrase).diagram({})
         prepare_search(analysis)
+        import_module("pgmpy.inference")

@@ -81,7 +81,6 @@ function drawRow(root, values, id, shown) {
     row.onclick = () => {
       for (const each of root.body.rows) each.ariaSelected = each === row;
       emit("select", id);
-      if (data.details) reveal(data.details);
     };
     row.onkeydown = (event) => {
       const next = { ArrowDown: row.nextSibling, ArrowUp: row.previousSibling, Enter: row }[event.key];

@@ -69,12 +69,12 @@ class User:
         self.page.locator("h1").wait_for()
         self.settle()
 
-    def settle(self):
+    def settle(self, rest=7):
         """Wait until the page has stayed at rest for a moment."""
         quiet = 0
         for _ in range(PATIENCE // 50):
             quiet = 0 if self.page.locator(_BUSY).count() else quiet + 1
-            if quiet >= 7:
+            if quiet >= rest:
                 break
             self.page.wait_for_timeout(50)
         else:
@@ -158,18 +158,6 @@ class User:
 
     def click_row(self, table, text):
         self.rows(table).filter(has=self.page.get_by_text(text, exact=True)).first.click()
-        self.settle()
-
-    def click_graph(self, kind, number):
-        """A real mouse click on a node, or on the middle of an arrow."""
-        graph = self.page.locator(".graph")
-        graph.locator("canvas").scroll_into_view_if_needed()
-        place = graph.evaluate(
-            """({network}, [kind, id]) => network.canvasToDOM(
-                kind === "node" ? network.getPosition(id) : network.body.edges[id].edgeType.getPoint(0.5))""",
-            [kind, number],
-        )
-        graph.locator("canvas").click(position=place)
         self.settle()
 
     def cards(self):

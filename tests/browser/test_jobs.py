@@ -56,9 +56,10 @@ def test_a_phraseologist_compares_two_periods(server, visit, tmp_path):
     assert len(user.cells("shares")) == 11  # with the fragments
 
     user.go("Networks")
+    user.click("A cluster")
     user.click("4")
     user.click("Download")
-    assert b"Word 4" in user.download("Picture (SVG)")
+    assert b"word 4" in user.download("Picture (SVG)")
     user.page.keyboard.press("Escape")
     user.go("Export")
     assert "at most 10 medoids" in user.text()

@@ -127,7 +127,6 @@ def test_a_slip_in_typing_offers_no_undo(user):
     assert "on ▶{teh" in user.text()
     assert "Undo" not in user.text()
     user.go("Networks")
-    user.click("Any phrase")
     user.type("Phrase", "coast gaurd")
     assert "“gaurd” is not a word" in user.text()
     assert "Undo" not in user.text()

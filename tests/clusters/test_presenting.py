@@ -3,7 +3,6 @@
 import io
 import re
 from collections import Counter
-from functools import cache
 
 import numpy as np
 import openpyxl
@@ -11,9 +10,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from phraseweave.core import stages
-from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.profile import distinctions
-from phraseweave.core.corpus.samples import sample_source
 from phraseweave.core.export import xlsx
 from phraseweave.core.export.tables import Results
 from phraseweave.core.queries.cluster_search import all_clusters, clusters_of, most_cohesive_first
@@ -21,12 +18,7 @@ from phraseweave.core.queries.how_many import Trial, suggest, try_numbers
 from phraseweave.core.settings import PRESETS
 from phraseweave.core.workspace.records import ClusterName
 from phraseweave.core.workspace.review import Review
-from tests.helpers import analyse, exported, harbour
-
-
-@cache
-def addresses():
-    return Analysis(sample_source("state-of-the-union"))
+from tests.helpers import addresses, analyse, exported, harbour
 
 
 @pytest.mark.parametrize("change", [{}, PRESETS["paper"], {"clusters": 100, "max_length": 3}, {"threshold": 1}])
