@@ -13,6 +13,7 @@ WORD_SIZE, LABEL_SIZE, WORD_HEIGHT = 15, 11.5, 25
 _SHAPE = 1.45  # width to height
 _FLATTENED = 0.55  # words are wide and low
 _CLEARANCE = 5
+_FILLS_THE_PICTURE = 20  # words; such an island is given the picture's shape
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,10 @@ def _spread(graph: Any, ends: np.ndarray) -> np.ndarray:
         link["weight"] = 95 + 8 * max(graph.degree[a], graph.degree[b])
     points = np.array(list(networkx.kamada_kawai_layout(graph).values()))
     points *= graph.size("weight") / np.linalg.norm(points[ends[:, 0]] - points[ends[:, 1]], axis=1).sum()
-    return points @ np.linalg.svd(points)[2].T * (1, _FLATTENED)
+    points = points @ np.linalg.svd(points)[2].T
+    width, height = np.ptp(points, axis=0)
+    squeeze = np.clip(np.sqrt(_FLATTENED * height * _SHAPE / width), 0.7, 1) if len(points) > _FILLS_THE_PICTURE else 1
+    return points * (squeeze, _FLATTENED / squeeze)
 
 
 def _pushed_apart(points: np.ndarray, ends: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -95,17 +99,28 @@ def _pushed_apart(points: np.ndarray, ends: np.ndarray, sizes: np.ndarray) -> np
     blend = np.vstack([np.eye(len(points)), np.eye(len(points))[ends].mean(axis=1)])
     needed = (sizes[:, None] + sizes) / 2 + _CLEARANCE
     nudge = np.sign(np.arange(len(sizes))[:, None] - np.arange(len(sizes)))[..., None] * 1e-3
-    for _ in range(400):
+    for _ in range(150):
         middles = blend @ points
         apart = middles[:, None] - middles + nudge
         overlap = needed - np.abs(apart)
         a, b = np.nonzero((overlap.min(axis=2) > 1) & (nudge[..., 0] != 0))
-        if not len(a):
+        aside = _off_the_links(points, ends, sizes[: len(points)])
+        if not len(a) and not aside.any():
             break
         axis, push = overlap[a, b].argmin(axis=1), np.zeros_like(middles)
         np.add.at(push, (a, axis), np.sign(apart[a, b, axis]) * overlap[a, b, axis])
-        points = points + (0.6 * blend.T @ push).clip(-12, 12)
+        points = points + (0.6 * blend.T @ push + aside).clip(-12, 12)
     return points
+
+
+def _off_the_links(points: np.ndarray, ends: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """For each word, a step sideways from any other words' link that runs behind it."""
+    along = points[ends[:, 1]] - points[ends[:, 0]]
+    across = along[:, ::-1] * (1, -1) / np.linalg.norm(along, axis=1, keepdims=True).clip(1e-6)
+    offsets = points[:, None] - points[ends[:, 0]]
+    share, side = (offsets * along).sum(axis=2) / (along**2).sum(axis=1).clip(1e-6), (offsets * across).sum(axis=2)
+    is_behind = (share > 0.05) & (share < 0.95) & (np.abs(side) < sizes @ np.abs(across).T / 2)
+    return 3 * (is_behind * np.where(side < 0, -1, 1)) @ across
 
 
 def _packed(sizes: list[np.ndarray]) -> tuple[list[np.ndarray], float, float]:
