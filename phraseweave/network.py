@@ -50,12 +50,12 @@ class _Network:
 
     def _checked(self, given: Values) -> dict[int, str]:
         names = self._subject.names
-        places = {name: place for place, name in names.items()} | {str(place + 1): place for place in names}
-        if not all(str(each) in places for each in given):  # R gives its names as text
+        places = {name.casefold(): place for place, name in names.items()} | {str(place + 1): place for place in names}
+        if not all(str(each).casefold() in places for each in given):  # R gives its names as text
             is_row = sorted(names) == list(range(len(names)))
-            known = f"1 to {len(names)}" if is_row else ", ".join(str(place + 1) for place in sorted(names))
+            known = f"1 to {len(names)}" if is_row else ", ".join(names.values())
             raise PhraseError(f"This network's positions are {known}.")
-        typed = {places[str(each)]: str(word).strip() for each, word in given.items()}
+        typed = {places[str(each).casefold()]: str(word).strip() for each, word in given.items()}
         return self._subject.checked({place: word for place, word in typed.items() if word})
 
     def _repr_svg_(self) -> str:

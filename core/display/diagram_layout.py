@@ -10,7 +10,7 @@ from phraseweave.core.networks.diagram import CLASS_BARS, WORD_BARS, Arrow, Bar,
 BOX_WIDTH, HEAD, ROW = 158, 30, 20
 _GAP, _LANE, _FIRST_LANE = 18, 37, 32
 _KEPT_LANES = 3
-_STEMS = (28, 18, 9, 3)  # by lane: how far from the middle of a box its arrows stand
+_STEMS = (38, 29, 21, 13, 5)  # by lane: how far from the middle of a box its arrows stand
 
 
 @dataclass(frozen=True)

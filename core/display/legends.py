@@ -26,6 +26,8 @@ def stroke_of(link: Arrow | Thread) -> Stroke:
     dashes = "3 4" if link.figure.total < FEW_CONTEXTS else "none"
     if not link.is_strong:
         return Stroke(_PALE[link.kind] if isinstance(link, Thread) else COLOURS["weak"], 1.2, dashes)
+    if isinstance(link, Arrow) and link.is_example:
+        return Stroke(COLOURS[link.kind], 3)
     return Stroke(COLOURS[link.kind], round(1.6 + 2.6 * link.figure.share, 1), dashes)
 
 
@@ -36,13 +38,13 @@ def legend_of(picture: Diagram | Web) -> list[tuple[Stroke | str, str]]:
     meanings = {
         "forward": "predicts a later word" if picture.threshold is not None else "the second depends on the first",
         "backward": "predicts an earlier word",
-        "mutual": "each predicts the other",
+        "mutual": "each predicts the other" + ("; the share is the rarer word's" if isinstance(picture, Web) else ""),
     }
     entries: list[tuple[Stroke | str, str]] = [
         (Stroke(COLOURS[k], 3), each) for k, each in meanings.items() if k in kinds
     ]
     entries += [(Stroke(stroke_of(each).colour, 1.2), "a weaker link") for each in links if not each.is_strong][:1]
-    if any(each.figure.total < FEW_CONTEXTS for each in links):
+    if any(stroke_of(each).dashes != "none" for each in links):
         entries.append((Stroke(COLOURS["weak"], 2, "3 4"), f"rests on fewer than {FEW_CONTEXTS} cases"))
     if isinstance(picture, Web):
         return entries + [("given", "shown with its strongest partners")] * bool(picture.grown)

@@ -1,9 +1,9 @@
 // Draws a web of words with vis-network. Labels go on a canvas and tooltips in as text, so words stay literal.
 function drawWeb(container, web, colours, onClick) {
   const face = "Arial, Helvetica, sans-serif";
-  const border = (grown) => ({ background: grown ? colours.grown : colours.panel, border: grown ? "#E69F00" : "#8A8F98" });
+  const border = (grown) => ({ background: colours.panel, border: grown ? "#E69F00" : "#8A8F98" });
   const lit = (grown) => ({ ...border(grown), border: colours.accent });
-  const nodes = web.nodes.map((node) => ({ ...node, color: { ...border(node.grown), highlight: lit(node.grown), hover: lit(node.grown) } }));
+  const nodes = web.nodes.map((node) => ({ ...node, borderWidth: node.grown ? 3 : 1, color: { ...border(node.grown), highlight: lit(node.grown), hover: lit(node.grown) } }));
   const network = new vis.Network(container, { nodes, edges: web.edges }, {
     physics: false,
     interaction: { hover: true, tooltipDelay: 150, selectConnectedEdges: false, zoomSpeed: 0.4 },

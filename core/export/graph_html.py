@@ -33,7 +33,7 @@ def vis_data(layout: WebLayout) -> dict[str, Any]:
     net, web = Network(directed=True), layout.web
     numbers = {word: number for number, word in enumerate(web.words)}
     for word, figure in web.words.items():
-        (x, y), title = layout.places[word], f"{word}: {figure.count:,} occurrences"
+        (x, y), title = layout.places[word], f"{word}: {figure.count:,} lines"
         own = {"grown": word in web.grown, "action": action_of(figure, word)}
         net.add_node(numbers[word], label=word, shape="box", x=x, y=y, title=title, **own)
     for number, thread in enumerate(web.threads):

@@ -51,7 +51,7 @@ def to_bif(network: Network) -> bytes:
     for position, labels in network.labels.items():
         writer.property_tag[variable(position)] = [
             f"{state(number)} = {quote(label, safe='')}" for number, label in enumerate(labels)
-        ]
+        ] + [f"meaning = {quote(network.names[position], safe='')}"]
     return str(writer).encode()
 
 
@@ -59,6 +59,7 @@ def to_json(network: Network) -> bytes:
     variables = [
         {
             "name": variable(position),
+            "meaning": network.names[position],
             "states": labels,
             "parents": [variable(parent) for parent in network.parents[position]],
             "probabilities": network.table(position).tolist(),  # an axis for each parent, and then its own

@@ -10,6 +10,7 @@ from phraseweave.core.export.templating import render
 from phraseweave.core.networks.diagram import Bar, Diagram, Figure, percent
 from phraseweave.core.networks.web import Thread, Web
 
+ANYWHERE = "corpus"  # among the conditions of a figure that counts the whole corpus
 _MARGIN, _NARROWEST = 12, 520
 _LINE = 19
 Point = tuple[float, float]
@@ -32,7 +33,7 @@ def legend_svg(web: Web, width: float) -> bytes:
 
 def action_of(figure: Figure, fixes: str | None = None) -> dict[str, Any]:
     """What a click asks for: the figure's lines and, with `fixes`, that a value be fixed or freed."""
-    return {"pick": list(map(str, figure.conditions)), "anywhere": figure.anywhere, "fix": fixes, "count": figure.count}
+    return {"pick": [*map(str, figure.conditions), *[ANYWHERE] * figure.anywhere], "fix": fixes, "count": figure.count}
 
 
 def _action(figure: Figure, bar: Bar | None = None, variable: int = 0) -> str:

@@ -32,7 +32,7 @@ class Condition(NamedTuple):
 
 def parse_conditions(written: Iterable[str]) -> tuple[Condition, ...]:
     """Whatever is none is passed over."""
-    found = (re.fullmatch(r"(\d{1,2})([=!:])(.+)", each) for each in written)
+    found = (re.fullmatch(r"(\d{1,2})([=!:])(.+)", each, re.DOTALL) for each in written)
     return tuple(Condition(int(each[1]) - 1, each[2], each[3]) for each in found if each)
 
 
@@ -65,7 +65,15 @@ class Variable:
     def code_of(self, value: str) -> int:
         if self.lookup:
             return self.lookup(value)
-        return self.labels.index(value, 1) if value in self.labels[1:] else UNKNOWN
+        if value in self.labels[1:]:
+            return self.labels.index(value, 1)
+        return next((code for code, each in enumerate(self.labels) if code and _loose(each) == _loose(value)), UNKNOWN)
+
+    def lack_of(self, value: str) -> str:
+        if self.lookup:
+            return f"“{value}” is not a word of this corpus. Check its spelling and capitals."
+        commonest = [self.labels[code] for code in np.argsort(-self.counts(), kind="stable")[:8] if code]
+        return f"There is no “{value}” in {self.name}. It has, for example: {', '.join(commonest)}."
 
     def counts(self) -> np.ndarray:
         return np.bincount(self.codes, minlength=len(self.labels))
@@ -104,13 +112,19 @@ class Cases:
 
     def spelled(self, given: Given) -> dict[int, str]:
         """Typed values as their labels. What no case has is refused with a sentence."""
-        codes = {place: self.variables[place].code_of(given[place]) for place in given if place in self.variables}
-        for place, value in given.items():
-            if codes.get(place, UNKNOWN) == UNKNOWN:
-                raise PhraseError(f"“{value}” is not a word of this corpus. Check its spelling and capitals.")
+        if not given.keys() <= self.variables.keys():
+            raise PhraseError("This network has no such position.")
+        codes = {place: self.variables[place].code_of(value) for place, value in given.items()}
+        if unknown := [place for place, code in codes.items() if code == UNKNOWN]:
+            raise PhraseError(self.variables[unknown[0]].lack_of(given[unknown[0]]))
         if given and not self.meeting(conditions_of(given)).any():
-            raise PhraseError("These never stand at these positions together, so there is nothing to count.")
+            wanted = " with ".join(f"“{value}” as {self.variables[place].name}" for place, value in given.items())
+            raise PhraseError(f"Nothing here has {wanted}, so there is nothing to count.")
         return {place: self.variables[place].labels[code] for place, code in codes.items()}
+
+
+def _loose(value: str) -> str:
+    return value.casefold().replace("–", "-")
 
 
 def words_at(tokens: Tokens, positions: np.ndarray, name: str) -> Variable:

@@ -73,6 +73,7 @@ class Arrow:
     figure: Figure
     kind: ArrowKind
     is_strong: bool
+    is_example: bool = False  # whether the figure only illustrates it, and is not its strength
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,16 +57,16 @@ class LearnedNetwork(Subject):
 
     def diagram(self, given: Given, direction: Direction | None = None) -> Diagram:
         bars, meets = all_bars(self.everything, given, self.fields), self.everything.meeting(conditions_of(given))
-        notes = self.names | dict.fromkeys(self.fields, "field")
+        notes = self.names | dict.fromkeys(self.fields, "of the document")
         shown = [self._dependence(place, meets) for place, parents in self.parents.items() if parents]
         linked = {each for place, parents in self.parents.items() if parents for each in (place, *parents)}
-        apart = [name for place, name in self.names.items() if place not in linked]
+        apart = [self._in_a_sentence(place) for place in self.names if place not in linked]
         unlinked = f"There is no clear sign that {' or '.join(apart)} depends on anything else here."
         among = f"the {np.count_nonzero(meets):,} cases{' that have what you fixed' * bool(given)}"
         return Diagram(
             title=self.title,
             caption=f"{self.about} Its bars are shares of {among}. An arrow means that one depends on another, and "
-            "its label is the clearest example of that.",
+            "its label is the clearest example, with how often it holds.",
             boxes=[
                 Box(place, title, notes.get(place, ""), bars.get(place, ())) for place, title in self.titles.items()
             ],
@@ -82,6 +82,9 @@ class LearnedNetwork(Subject):
             states[place] = list(dict.fromkeys(wanted))[:_STATES]
         return fit_network(self.everything, self.parents, states)
 
+    def _in_a_sentence(self, place: int) -> str:
+        return f"the document's {self.names[place]}" if place in self.fields else self.names[place]
+
     def _dependence(self, place: int, meets: np.ndarray) -> tuple[Arrow, str]:
         """With the values that show it best among the cases that `meets` flags. Its figure is of all cases."""
         parents, variables = self.parents[place], self.everything.variables
@@ -96,11 +99,11 @@ class LearnedNetwork(Subject):
         best = np.lexsort((here, weight, here > 0, cells.all(axis=1)))[-1]
         values = {each: variables[each].labels[code] for each, code in zip((*parents, place), cells[best], strict=True)}
         figure = Figure(int(together[best]), int(contexts[best]), conditions_of(values))
-        label = f"{' + '.join(values[each] for each in parents)} → {values[place]}"
+        label = f"e.g. {' + '.join(values[each] for each in parents)} → {values[place]}"
         sentence = (
-            f"{self.names[place]} depends on {' and '.join(self.names[each] for each in parents)}"
+            f"{self._in_a_sentence(place)} depends on {' and '.join(map(self._in_a_sentence, parents))}"
             f"{' together' * (len(parents) > 1)}. With {' and '.join(f'“{values[each]}”' for each in parents)}, it is "
             f"“{values[place]}” {figure.count:,} of {figure.total:,} times ({percent(figure.share)}), against "
             f"{percent(usual[best])} overall."
         )
-        return Arrow(parents, place, label, figure, "forward", is_strong=True), capitalised(sentence)
+        return Arrow(parents, place, label, figure, "forward", is_strong=True, is_example=True), capitalised(sentence)

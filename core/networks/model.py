@@ -23,6 +23,7 @@ Parents = dict[int, tuple[int, ...]]
 class Network:
     """All by variable."""
 
+    names: dict[int, str]
     parents: Parents
     states: dict[int, list[int]]  # the codes of its values. The last state, (other), is not listed.
     labels: dict[int, list[str]]  # its states as shown, (other) included
@@ -100,6 +101,10 @@ def state(number: int) -> str:
     return f"s{number}"
 
 
+def state_labels(values: list[str]) -> list[str]:
+    return [*values, "(any other)" if OTHER in values else OTHER]
+
+
 def state_numbers(states: list[int], codes: int) -> np.ndarray:
     """By code, of which there are so many."""
     numbers = np.full(codes, len(states), np.uint8)
@@ -116,5 +121,5 @@ def fit_network(cases: Cases, parents: Parents, states: Mapping[int, list[int]])
         shape = [len(states[axis]) + 1 for axis in axes]
         cells = np.ravel_multi_index([columns[axis] for axis in axes], shape)
         counts[place] = np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
-    labels = {place: [*(own[place].labels[code] for code in states[place]), OTHER] for place in parents}
-    return Network(parents, dict(states), labels, counts)
+    labels = {place: state_labels([own[place].labels[code] for code in states[place]]) for place in parents}
+    return Network({place: own[place].name for place in parents}, parents, dict(states), labels, counts)

@@ -14,12 +14,13 @@ from phraseweave.core.networks.diagram import FIXED_SHARE, Bar, Box, Diagram, al
 from phraseweave.core.networks.learned import LearnedNetwork
 from phraseweave.core.networks.model import MOST_STATES, Network
 from phraseweave.core.networks.of_phrase import PhraseNetwork
-from phraseweave.core.networks.structure import Direction, Link, shared_links
+from phraseweave.core.networks.structure import Direction, Family, Link, parent_sets, shared_links
 from phraseweave.core.networks.subject import Subject
+from phraseweave.core.networks.summaries import scope_note
 from phraseweave.core.runtime.threads import parallel_map
 
 SAMPLED_MEMBERS = 25
-_EXAMPLES = 8  # of the best members, from which one is chosen to show the arrows
+_EXAMPLES = 15  # of the best members, from which one is chosen to show the arrows
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +52,18 @@ class ClusterNetwork(Subject):
     def diagram(self, given: Given, direction: Direction | None = None) -> Diagram:
         example, bars = self._example_with(given), all_bars(self.everything, given)
         links, name = example.links if given else self.links, self.members.tokens.join(example.words)
-        agree = sum(self.links <= graph and (graph == self.links or len(bars) > 2) for graph in self._graphs)
         total = max(bar.figure.total for bar in bars[0])
         among = f"the {total:,} occurrences of its members{' that have what you fixed' if given else ''}"
         arrows = "are those of its best such member," if given else "are the cluster's, with the figures of one member,"
-        support = (
-            f"{agree} of {len(self._graphs)} sampled members have {'these arrows' if links else 'no arrow either'}."
-        )
         return Diagram(
             title=f"A cluster of {len(self.members):,} expressions, such as “{name}”",
             caption=f"Each box is a position, and its bars are what stands there in {among}. An arrow says how often, "
-            f"in the whole corpus, one word brings another with it. The arrows {arrows} “{name}”.",
+            f"in the whole corpus, one word brings another with it. The arrows {arrows} “{name}”."
+            + scope_note(self.members.tokens),
             boxes=[Box(place, _typical(own), f"word {place + 1}", own) for place, own in bars.items()],
             arrows=example.arrows(links, direction),
             formula=example.formula(links, direction),
-            sentences=example.sentences(links, direction) + [support] * (not given and bool(links or len(bars) == 2)),
+            sentences=example.sentences(links, direction, lambda family: "" if given else self._support(family)),
             threshold=example.threshold,
         )
 
@@ -86,6 +84,10 @@ class ClusterNetwork(Subject):
         about = "Each box is the tag at a position, over the occurrences of the cluster's members."
         return LearnedNetwork(title, about, dict.fromkeys(tags, "tag"), Cases(found, tags), [])
 
+    def _support(self, family: Family) -> str:
+        agree = sum((family.position, family.parents) in parent_sets(graph) for graph in self._graphs)
+        return f" {agree} of {len(self._graphs)} sampled members have this arrow."
+
     def _example_with(self, given: Given) -> PhraseNetwork:
         if not given:
             return self._example
@@ -94,9 +96,16 @@ class ClusterNetwork(Subject):
 
     @cached_property
     def _example(self) -> PhraseNetwork:
-        """The best member of those whose own arrows are most like the cluster's."""
-        rows = [*range(min(_EXAMPLES, len(self.members))), self.medoid]
-        return min(map(self._member, rows), key=lambda each: len(each.links ^ self.links))
+        """The best member of those that have the most of the cluster's arrows. A pair has its pattern, too."""
+        best = list(range(min(_EXAMPLES, len(self.members))))
+        graphs = dict(zip(best + self.sample, self._links_of(best) + self._graphs, strict=True))
+        wanted, is_pair = set(parent_sets(self.links)), self._words.shape[1] == 2
+
+        def unlikeness(row: int) -> tuple[int, int]:
+            own = set(parent_sets(graphs[row]))
+            return len(wanted ^ own if is_pair else wanted - own), row
+
+        return self._member(min(graphs, key=unlikeness))
 
     @property
     def sample(self) -> list[int]:
@@ -106,7 +115,10 @@ class ClusterNetwork(Subject):
 
     @cached_property
     def _graphs(self) -> list[set[Link]]:
-        return parallel_map(lambda row: self._member(row).links, self.sample)
+        return self._links_of(self.sample)
+
+    def _links_of(self, rows: list[int]) -> list[set[Link]]:
+        return parallel_map(lambda row: self._member(row).links, rows)
 
     @cached_property
     def _words(self) -> np.ndarray:
@@ -117,10 +129,7 @@ class ClusterNetwork(Subject):
 
 
 def _typical(bars: Sequence[Bar]) -> str:
-    """The one word of a position, or else its commonest classes."""
+    """The one word of a position, or else the class of most."""
     if words := [bar.label for bar in bars if bar.can_be_given and bar.figure.share >= FIXED_SHARE]:
         return words[0]
-    classes = [bar for bar in bars if bar.kind == "class"]
-    return (
-        " or ".join(bar.label for bar in classes[: 1 if classes and classes[0].figure.share >= 0.7 else 2]) or "various"
-    )
+    return next((bar.label for bar in bars if bar.kind == "class" and bar.figure.share >= 0.5), "various")

@@ -14,9 +14,9 @@ from phraseweave.core.counting.windows import commonest, find_windows
 from phraseweave.core.networks.cases import Cases, Condition, Given, conditions_of, given_by, without, word_cases
 from phraseweave.core.networks.diagram import Arrow, ArrowKind, Bar, Box, Diagram, Figure, bars_of, given_bars
 from phraseweave.core.networks.model import MOST_STATES, Network, Parents
-from phraseweave.core.networks.structure import Direction, Family, Link, PhraseCounts
+from phraseweave.core.networks.structure import Direction, Family, Link, PhraseCounts, parent_sets
 from phraseweave.core.networks.subject import Subject
-from phraseweave.core.networks.summaries import factorisation, prediction
+from phraseweave.core.networks.summaries import factorisation, prediction, scope_note
 from phraseweave.core.networks.window_model import interleaved, model_parents
 
 _NOTICEABLE = 0.03  # by how much a word must raise a distant one's probability for the model to link them
@@ -97,7 +97,7 @@ class PhraseNetwork(Subject):
         return Diagram(
             title=join(drawn.words),
             caption=f"Each box is a position, and its bars are what stands there {among}. An arrow says how often, "
-            "in the whole corpus, one word brings another with it at that distance.",
+            "in the whole corpus, one word brings another with it at that distance." + scope_note(self.index.tokens),
             boxes=boxes,
             arrows=drawn.arrows(drawn.links, direction),
             formula=drawn.formula(drawn.links, direction, dict(enumerate(drawn.words))),
@@ -108,8 +108,9 @@ class PhraseNetwork(Subject):
     def arrows(self, strong: set[Link], direction: Direction | None) -> list[Arrow]:
         """Those of the `strong` links, and a weak one from each neighbour that has none."""
         neighbours = [link for link in permutations(range(len(self.phrase)), 2) if abs(link[0] - link[1]) == 1]
-        weak = [self.counts.family(target, [source]) for source, target in neighbours if (source, target) not in strong]
         families, arrows = self._families(strong), []
+        drawn = {(parent, family.position) for family in families for parent in family.parents}
+        weak = [self.counts.family(target, [source]) for source, target in neighbours if (source, target) not in drawn]
         singles = {(family.parents, family.position) for family in families}
         for family in (each for each in families + weak if direction in (None, each.direction)):
             parents, place = family.parents, family.position
@@ -122,8 +123,14 @@ class PhraseNetwork(Subject):
             arrows.append(Arrow(parents, place, label, figure, kind, family in families))
         return arrows
 
-    def sentences(self, strong: set[Link], direction: Direction | None) -> list[str]:
-        said = [prediction(each, self.words) for each in self._families(strong) if direction in (None, each.direction)]
+    def sentences(
+        self, strong: set[Link], direction: Direction | None, remark: Callable[[Family], str] = lambda _: ""
+    ) -> list[str]:
+        said = [
+            prediction(each, self.words) + remark(each)
+            for each in self._families(strong)
+            if direction in (None, each.direction)
+        ]
         if len(self.phrase) > 2:
             return said or [_NO_ARROW]
         number = _pattern(strong)
@@ -132,7 +139,7 @@ class PhraseNetwork(Subject):
     def formula(self, strong: set[Link], direction: Direction | None, names: dict[int, str] | None = None) -> str:
         """A pair's is the paper's."""
         if len(self.phrase) > 2:
-            return factorisation(self.parents(direction), names)
+            return f"The model, with its weak links too: {factorisation(self.parents(direction), names)}"
         formula = PATTERNS[_pattern(strong)].formula
         return formula.format(*names.values()) if names else formula.format("x₁", "x₂")
 
@@ -162,11 +169,9 @@ class PhraseNetwork(Subject):
         return self.build(parents=parents, fillers=[[own[0], *first[place], *own] for place, own in enumerate(usual)])
 
     def _families(self, links: set[Link]) -> list[Family]:
-        parents: dict[tuple[bool, int], list[int]] = {}
-        for source, target in links:
-            parents.setdefault((source > target, target), []).append(source)
-        families = [self.counts.family(target, sources) for (_, target), sources in sorted(parents.items())]
-        return [family for family in families if family.contexts]
+        """A cluster's links may be no strong ones of this phrase."""
+        families = [self.counts.family(*each) for each in parent_sets(links)]
+        return [family for family in families if family.contexts and family.probability >= self.threshold]
 
     @cached_property
     def _rivals(self) -> list[list[Bar]]:

@@ -75,14 +75,18 @@ class PhraseCounts:
         return single if suffices or not pair else pair
 
 
+def parent_sets(links: set[Link]) -> list[tuple[int, tuple[int, ...]]]:
+    """Each position with its parents on one side. Those with earlier parents come first."""
+    parents: dict[tuple[bool, int], list[int]] = {}
+    for source, target in sorted(links):
+        parents.setdefault((source > target, target), []).append(source)
+    return [(target, tuple(sources)) for (_, target), sources in sorted(parents.items())]
+
+
 def shared_links(graphs: Sequence[set[Link]]) -> set[Link]:
-    """Those that most of the graphs have, with no more parents on either side than a phrase may have."""
-    support, parents, shared = Counter(link for graph in graphs for link in graph), Counter[tuple[int, bool]](), set()
-    for source, target in sorted(support, key=lambda link: (-support[link], link)):
-        parents[target, source > target] += 1
-        if 2 * support[source, target] > len(graphs) and parents[target, source > target] <= MOST_PARENTS:
-            shared.add((source, target))
-    return shared
+    """Of the positions that have the very same parents in most of the graphs."""
+    support = Counter(each for graph in graphs for each in parent_sets(graph))
+    return {(each, target) for (target, parents), n in support.items() if 2 * n > len(graphs) for each in parents}
 
 
 def _subset_counts(index: Index, phrase: Sequence[int]) -> list[int]:

@@ -53,4 +53,5 @@ class Subject(ABC):
             place: value + values[place] * values[place].startswith("_")
             for place, value in given_by(conditions).items()
         }
-        return " ".join(values.get(place, "*") for place in self.names).strip(" *") or "All its lines"
+        join = self.cases({}).found.tokens.join
+        return join([values.get(place, "*") for place in self.names]).strip(" *") or "All its lines"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.networks.diagram import percent
 from phraseweave.core.networks.model import Parents
 from phraseweave.core.networks.structure import FEW_CONTEXTS, Family
@@ -40,3 +41,9 @@ def prediction(family: Family, words: Sequence[str]) -> str:
 
 def capitalised(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
+
+
+def scope_note(tokens: Tokens) -> str:
+    """For a caption."""
+    note = " Bars and lines are of verbs with their partners, while an arrow's share is of all its word's occurrences."
+    return note if len(tokens.origins) else ""

@@ -48,15 +48,19 @@ class Web:
 
 
 def member_stretches(members: np.ndarray, lexicon: Lexicon) -> tuple[list[Stretch], int]:
-    """Of the first members, and how many of them that takes."""
-    stretches: list[Stretch] = []
-    for number, words in enumerate(members[:MEMBERS].tolist()):
-        if len({word for each in stretches for word in (each[0], each[-1])}) >= _MOST_WORDS:
-            return stretches, number
+    """Of the first members that can be drawn whole, and how many those are. Two words have one link, and no word has
+    one to itself."""
+    links, taken = dict[frozenset[int], Stretch](), 0
+    for words in members.tolist():
+        if taken == MEMBERS or len(frozenset().union(*links)) >= _MOST_WORDS:
+            break
         ends = [place for place, word in enumerate(words) if not lexicon.is_function[word]]
         ends = ends if len(ends) > 1 else sorted({0, *ends, len(words) - 1})
-        stretches += [tuple(words[first : last + 1]) for first, last in pairwise(ends)]
-    return stretches, min(MEMBERS, len(members))
+        own = [(frozenset((words[a], words[b])), tuple(words[a : b + 1])) for a, b in pairwise(ends)]
+        wider = dict(own) | links
+        if all(len(pair) == 2 and wider[pair] == stretch for pair, stretch in own):
+            links, taken = links | wider, taken + 1
+    return list(links.values()), taken
 
 
 def partners(index: Index, lexicon: Lexicon, word: int, most: int) -> list[Stretch]:
@@ -95,7 +99,8 @@ def weave(
     return Web(
         title,
         "Each link is a phrase of the corpus, labelled with any small words inside it. Its arrow starts at the word "
-        "that better predicts the phrase, and says what share of that word's occurrences are in it.",
+        "that better predicts the phrase, and says what share of that word's occurrences are in it. An orange "
+        "arrow runs against the order of reading.",
         {
             tokens.shown[word]: Figure(index.count([word]), tokens.size, conditions_of({0: tokens.shown[word]}))
             for word in words

@@ -6,8 +6,7 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
-from phraseweave.core.networks.cases import OTHER
-from phraseweave.core.networks.model import MOST_STATES, Network, Parents, state_numbers
+from phraseweave.core.networks.model import MOST_STATES, Network, Parents, state_labels, state_numbers
 from phraseweave.core.networks.structure import Direction, Link
 from phraseweave.core.runtime.kernels import kernel
 from phraseweave.core.runtime.threads import CORES, parallel_map, slices
@@ -53,8 +52,8 @@ def build_network(tokens: Tokens, parents: Sequence[Sequence[int]], fillers: Seq
     counts = {
         place: np.array(tallies)[place, : np.prod(shape)].reshape(shape).copy() for place, shape in shapes.items()
     }
-    labels = {place: [*(tokens.shown[word] for word in words), OTHER] for place, words in states.items()}
-    return Network(graph, states, labels, counts)
+    labels = {place: state_labels([tokens.shown[word] for word in words]) for place, words in states.items()}
+    return Network({place: f"word {place + 1}" for place in graph}, graph, states, labels, counts)
 
 
 def _treewidth(parents: Parents) -> int:

@@ -45,8 +45,15 @@ def _commonest_noun(tokens: Tokens) -> int:
     """Or else the commonest long word, or any."""
     places = _sampled(tokens)
     ids, is_noun = tokens.ids[places], len(tokens.classes) > 0 and tokens.classes[places] == UPOS.index("NOUN")
-    is_long = np.array([len(word) > 3 for word in tokens.words])[ids]
-    return int(np.bincount(next((each for each in (ids[is_long & is_noun], ids[is_long]) if len(each)), ids)).argmax())
+    is_long = np.array([len(word) > 3 and word.isalpha() for word in tokens.words])[ids]
+    return int(
+        np.bincount(
+            next(
+                (each for each in (ids[is_long & is_noun], ids[is_long], ids[np.flatnonzero(is_noun)]) if len(each)),
+                ids,
+            )
+        ).argmax()
+    )
 
 
 def _richest_frame(forms: Tokens, places: np.ndarray) -> str:

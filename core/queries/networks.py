@@ -94,8 +94,10 @@ def word_web(analysis: Analysis, typed: str, grown: Sequence[str] = ()) -> Web:
 
 def cluster_web(analysis: Analysis, length: int, number: int, grown: Sequence[str] = ()) -> Web:
     members = analysis.get(CLUSTER_NETWORK, length=length, number=number).members
-    stretches, taken = member_stretches(members.take(slice(MEMBERS)).words(), analysis.get(stages.LEXICON))
-    title = f"The best {taken} of a cluster's {len(members):,} expressions"
+    stretches, taken = member_stretches(members.take(slice(4 * MEMBERS)).words(), analysis.get(stages.LEXICON))
+    if not taken:
+        raise PhraseError("Its members only join a word to itself, so they make no web.")
+    title = f"{taken} of the best among a cluster's {len(members):,} expressions"
     return _web(analysis, stretches, list(map(members.tokens.best_id, grown)), title)
 
 

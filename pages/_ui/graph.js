@@ -26,7 +26,7 @@ export default function ({ data, parentElement, setStateValue }) {
     if (!data.web) return;
     const canvas = root.insertBefore(add(root, "div", { className: "web", role: "img", ariaLabel: svg.ariaLabel }), svg);
     canvas.style.height = `${Math.max(320, innerHeight - 250)}px`;
-    const colours = { text, panel, background, accent, grown: "#E69F0040" };
+    const colours = { text, panel, background, accent };
     root.network = drawWeb(canvas, structuredClone(data.web), colours, (action) => emit("click", action));
   };
 

@@ -11,6 +11,7 @@ from phraseweave.core.display.diagram_layout import lay_out
 from phraseweave.core.errors import PhraseError
 from phraseweave.core.export import graph_html, graph_model
 from phraseweave.core.export.csv_files import to_csv
+from phraseweave.core.export.graph_svg import ANYWHERE
 from phraseweave.core.networks.cases import (
     IS,
     IS_NOT,
@@ -35,6 +36,7 @@ from phraseweave.pages._ui.visit import Visit
 
 _DIRECTIONS = {"": "Both ways", "forward": "Left to right", "backward": "Right to left"}
 _WIDEST_BESIDE = 800  # pixels of a picture that leaves room for its lines
+_DIRECTION_IF_SMALL: Direction = "forward"
 _HEIGHT_BELOW = 330
 
 
@@ -43,7 +45,7 @@ def show_diagram(visit: Visit, subject: Subject, bar: Any) -> None:
     diagram = visit.run(subject.diagram, given, direction)
     with bar:
         _fixing(subject, given)
-        _downloads(subject, diagram, given, direction)
+        _downloads("Download", subject, diagram, given, direction)
     is_beside = lay_out(diagram).width <= _WIDEST_BESIDE
     above, (left, right) = st.container(), st.columns([13, 8] if is_beside else [8, 13])
     with left, st.container(key="scrolls-picture" if is_beside else "under-picture"):
@@ -57,22 +59,23 @@ def show_diagram(visit: Visit, subject: Subject, bar: Any) -> None:
 
 def show_small_diagram(visit: Visit, subject: Subject) -> None:
     """With its lines beneath it, once a figure is clicked."""
-    diagram = visit.run(subject.diagram, _given(subject), "forward" if len(subject.names) > 3 else None)
+    given, direction = _given(subject), _DIRECTION_IF_SMALL if len(subject.names) > 3 else None
+    diagram = visit.run(subject.diagram, given, direction)
     _draw(diagram)
     if address.get("pick"):
         _lines(visit, subject, {}, _HEIGHT_BELOW)
     text.aside(diagram.caption)
     _in_words(diagram)
+    _downloads("Download the network", subject, diagram, given, direction)
 
 
 def _given(subject: Subject) -> dict[int, str]:
     with st.container():  # always there, so that the picture keeps its place on the page
         try:
             return subject.checked(_fixed())
-        except PhraseError as error:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                text.notice(str(error))
-                st.button("Free them all", on_click=address.put, args=({"fix": None, "pick": None},))
+        except PhraseError as error:  # the settings have changed
+            address.put({"fix": None, "pick": None})
+            text.notice(f"Nothing is fixed any more. {error}")
             return {}
 
 
@@ -97,7 +100,7 @@ def _draw(diagram: Diagram) -> None:
     def click(action: dict[str, Any]) -> None:
         for each in parse_conditions([action["fix"] or ""]):
             _fix(toggled(_fixed(), each))
-        address.put({"pick": action["pick"], "anywhere": 1 if action["anywhere"] else None, "beside": None})
+        address.put({"pick": action["pick"], "beside": None})
 
     graph("network", diagram, click)
 
@@ -120,8 +123,8 @@ def _fixing(subject: Subject, given: Given) -> None:
         )
 
 
-def _downloads(subject: Subject, diagram: Diagram, given: Given, direction: Direction | None) -> None:
-    if (files := st.popover("Download", key="network-files", on_change="rerun")).open:
+def _downloads(label: str, subject: Subject, diagram: Diagram, given: Given, direction: Direction | None) -> None:
+    if (files := st.popover(label, key="network-files", on_change="rerun")).open:
         with files:
             download_pictures(diagram, lambda: graph_html.diagram_html(subject, given, direction))
             model = partial(subject.model, given, direction)
@@ -150,14 +153,14 @@ def _in_words(diagram: Diagram) -> None:
 
 def _lines(visit: Visit, subject: Subject, given: Given, height: int = 0) -> None:
     conditions = parse_conditions(address.get_all("pick")) or conditions_of(given) or subject.own_conditions
-    found: Occurrences = visit.run(subject.lines, conditions, bool(address.get("anywhere")))
+    found: Occurrences = visit.run(subject.lines, conditions, ANYWHERE in address.get_all("pick"))
     with (bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall")):
         text.heading(subject.describe(conditions))
     show_concordance(visit.analysis, found, "network", bar=bar, height=height)
 
 
-def _pick(*conditions: Condition) -> None:
-    address.put({"pick": list(map(str, conditions)), "anywhere": None, "beside": None})
+def _pick(*conditions: Condition | str) -> None:
+    address.put({"pick": list(map(str, conditions)), "beside": None})
 
 
 def _pairs(visit: Visit, subject: LearnedNetwork) -> None:
@@ -183,9 +186,7 @@ def _pairs(visit: Visit, subject: LearnedNetwork) -> None:
         Column("G²", "number", help=DEFINITIONS["g2"], width="2.8rem", room=360),
     ]
     about = (subject.title, subject.names, len(pairs))
-    scrolling_table(
-        "pairs", columns, len(pairs), about, fetch, on_select=lambda id: _pick(*parse_conditions(id)), below=0
-    )
+    scrolling_table("pairs", columns, len(pairs), about, fetch, on_select=lambda id: _pick(*id), below=0)
 
 
 def _answers(visit: Visit, subject: Subject, given: Given, direction: Direction | None) -> None:
@@ -206,8 +207,7 @@ def _answers(visit: Visit, subject: Subject, given: Given, direction: Direction 
         place = rows[row]["position"] - 1
         listed = [Condition(place, IS_NOT, each["word"]) for each in rows[:row] if each["position"] == place + 1]
         is_other = rows[row]["word"] == OTHER
-        _pick(*conditions_of(given), *(listed if is_other else [Condition(place, IS, rows[row]["word"])]))
-        address.put({"anywhere": 1})
+        _pick(ANYWHERE, *conditions_of(given), *(listed if is_other else [Condition(place, IS, rows[row]["word"])]))
 
     table("answers", columns, cells, below=70, on_select=pick)
     scope = "" if isinstance(subject, LearnedNetwork) else "The model is of the whole corpus. "

@@ -9,7 +9,7 @@ from phraseweave.core.display.definitions import no_expressions
 from phraseweave.core.queries import networks
 from phraseweave.core.queries.cluster_search import most_cohesive_first
 from phraseweave.core.queries.examples import example_pattern, example_word
-from phraseweave.core.queries.over_time import ORDERED_FIELDS
+from phraseweave.core.queries.over_time import usual_periods
 from phraseweave.core.queries.why import absence
 from phraseweave.pages._ui import address, controls, text
 from phraseweave.pages._ui.clusters import cluster_names
@@ -18,7 +18,7 @@ from phraseweave.pages._ui.network_web import show_web
 from phraseweave.pages._ui.onward import show_links
 from phraseweave.pages._ui.visit import Visit
 
-CLICKED = ["fix", "pick", "anywhere", "grow"]  # in the address: what holds only for one picture
+CLICKED = ["fix", "pick", "grow"]  # in the address: what holds only for one picture
 
 
 def show_phrase_network(visit: Visit, bar: Any) -> None:
@@ -69,7 +69,8 @@ def show_search_network(visit: Visit, bar: Any) -> None:
     with bar:
         typed = _typed("Query", "q", visit.run(example_pattern, visit.analysis))
     known = [name for name, values in visit.get(stages.CORPUS).fields.items() if len(values) > 1]
-    fields = [each for each in address.get_all("by") or visit.get(ORDERED_FIELDS)[:1] if each in known]
+    usual = [periods.field] if (periods := visit.run(usual_periods, visit.analysis)) else []
+    fields = [each for each in address.get_all("by") or usual if each in known]
     if known:
         with st.sidebar:
             controls.controlled(

@@ -14,10 +14,14 @@ _POINT = """mark => {
     mark.scrollIntoView({block: "nearest", inline: "nearest"});
     const [box, path] = [mark.getBoundingClientRect(), mark.querySelector("path")];
     if (!path) return [box.x + box.width / 2, box.y + box.height / 2];
-    const points = [6, 12, 20].map(length => path.getPointAtLength(length).matrixTransform(path.getScreenCTM()));
+    const point = (_, n) => path.getPointAtLength(8 * n + 8).matrixTransform(path.getScreenCTM());
+    const points = Array.from({length: 40}, point);
     const free = points.find(({x, y}) => mark.contains(mark.getRootNode().elementFromPoint(x, y)));
     return [free.x, free.y];
 }"""
+
+_HEARD = """([pick, before]) =>
+    location.href !== before && `${new URL(location).searchParams.getAll("pick")}` === `${pick}`"""
 
 
 @pytest.fixture
@@ -42,7 +46,9 @@ def lines(user):
 
 
 def click_mark(user, number):
+    mark, before = marks(user)[number], user.page.url
     user.page.mouse.click(*user.page.locator(".graph .mark").nth(number).evaluate(_POINT))
+    user.page.wait_for_function(_HEARD, arg=[mark["pick"], before if mark["fix"] else ""])
     user.settle(rest=3)
 
 
@@ -130,3 +136,16 @@ def test_a_searchs_pairs_and_a_clusters_bars_open_their_lines(server, visit):
     first = marks(user)[0]
     click_mark(user, 0)
     assert (lines(user), fixed(user)) == (first["count"], [first["fix"]])
+
+
+def test_a_clusters_lines_follow_what_is_fixed_and_a_new_clustering_frees_it(server, visit):
+    user = visit(server.url + "networks?mode=cluster")
+    everything = lines(user)
+    click_mark(user, len(marks(user)) - 1)  # a label, whose lines are of the whole corpus
+    user.click("Fix a word")
+    user.type("Position 1", "Great")
+    assert [lines(user)] == [each["count"] for each in marks(user) if each["fix"] == "1=Great"]
+    user.click("Free them all")
+    assert lines(user) == everything
+    user.open(server.url + "networks?mode=cluster&fix=1=zebra&pick=1=zebra")
+    assert (lines(user), fixed(user)) == (everything, [])

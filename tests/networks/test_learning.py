@@ -39,7 +39,7 @@ def test_the_strongest_pair_has_scipys_figure_and_the_model_its_share():
     assert (first["first"], first.second, first.frequency) == ("a0", "b3", f)
     assert first.g2 == pytest.approx(chi2_contingency(table, False, "log-likelihood").statistic)
     assert given_first.loc[4, "b3"].network == pytest.approx(f / x)
-    assert network.ask({"year": "1900–1919"}).groupby("position").network.sum().tolist() == pytest.approx([1, 1])
+    assert network.ask({"Year": "1900-1919"}).groupby("position").network.sum().tolist() == pytest.approx([1, 1])
 
 
 def test_the_score_is_pgmpys():

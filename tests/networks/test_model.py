@@ -77,7 +77,7 @@ def test_unknown_and_impossible_evidence_get_a_sentence():
     network = phrase_network(harbour(), "sea gate")
     with pytest.raises(InputError, match="“zebra”"):
         network.checked({0: "zebra"})
-    with pytest.raises(InputError, match="never stand"):
+    with pytest.raises(InputError, match="Nothing here has “tide” as word 1 with"):
         network.checked({0: "tide", 1: "harbour"})
 
 

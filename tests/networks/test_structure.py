@@ -7,7 +7,7 @@ from hypothesis import given, strategies
 from phraseweave.core import stages
 from phraseweave.core.networks.structure import PhraseCounts, shared_links
 from phraseweave.core.queries.networks import CLUSTER_NETWORK, phrase_network
-from tests.helpers import analyse, corpora, from_segments, harbour
+from tests.helpers import addresses, analyse, corpora, from_segments, harbour
 from tests.reference import networks
 
 
@@ -64,9 +64,9 @@ def test_a_planted_structure_comes_back(structure, parents):
         assert abs(each.figure.share - 0.73) < 4 * (0.73 * 0.27 / each.figure.total) ** 0.5
 
 
-def test_a_cluster_has_the_links_of_most_members_and_two_parents_at_most():
+def test_a_cluster_has_the_very_parents_of_most_members():
     assert shared_links([{(0, 1), (1, 2)}, {(0, 1)}, {(0, 1), (2, 1)}, {(1, 2)}]) == {(0, 1)}
-    assert shared_links([{(0, 3), (1, 3)}, {(1, 3), (2, 3)}, {(0, 3), (2, 3)}]) == {(0, 3), (1, 3)}
+    assert shared_links([{(0, 3), (1, 3)}, {(1, 3), (2, 3)}, {(0, 3), (2, 3)}]) == set()
 
 
 def test_every_cluster_has_a_valid_model_and_a_pairs_has_its_pattern():
@@ -92,3 +92,10 @@ def test_every_cluster_has_a_valid_model_and_a_pairs_has_its_pattern():
 )
 def test_the_four_patterns(extra, pattern):
     assert analyse("sea gate. sea gate. " + extra).get(stages.SUMMARIES, length=2)[0].pattern == pattern
+
+
+def test_a_cluster_calls_no_figure_below_the_threshold_a_prediction():
+    for length in (3, 4, 5):
+        for summary in addresses().get(stages.SUMMARIES, length=length):
+            arrows = addresses().get(CLUSTER_NETWORK, length=length, number=summary.number).diagram({}).arrows
+            assert all(each.figure.share >= 0.2 for each in arrows if each.is_strong)
