@@ -22,10 +22,10 @@ from phraseweave.core.search.matching import find_hits
 from phraseweave.core.search.query import Item, Test
 
 QUERIES = [
-    "water", "the", "in accordance with", "on the * of", "* of the *", "as * as *", "tak*", "*ness", "*tion of *ment",
-    "big|large|great", "{take}", "{make} ... decision", "{give} ... _NOUN to", "_ADJ _NOUN", "_NOUN and _NOUN",
-    "_ADV {be} _VERB", "not only ... but", '[tag="DET"] [tag="ADJ"]{1,3} [tag="NOUN"]',
-    '[lemma="have"] [tag="ADV"]? [word=".+ed"]', '[word="shall"] []{0,12} [tag="VERB" & lemma!="be"]',
+    "energy", "and", "for the purposes of", "in the * of", "* to be *", "with * to *", "regulat*", "*ity", "*al *ion",
+    "may|must|shall", "{provide}", "{carry} ... out", "{submit} ... _NOUN to", "_VERB _ADP", "_ADJ or _ADJ",
+    "_PRON {have} _VERB", "either ... or", '[tag="ADP"] [tag="DET"]? [tag="NOUN"]{1,2} [word="of"]',
+    '[lemma="be"] [tag="ADV"]{0,2} [word=".+ing"]', '[word="where"] []{1,8} [tag="AUX" & lemma!="be"]',
 ]  # fmt: skip
 WORDS = ["water", "take", "competent", "state", "of"]
 

@@ -49,9 +49,6 @@ class Occurrences:
         ends = self.tokens.ends[self.positions].astype(np.int64)
         return starts.min(axis=1, where=is_filled, initial=2**32), ends.max(axis=1, initial=0)
 
-    def in_text_order(self) -> "Occurrences":
-        return self.take(np.argsort(self.firsts, kind="stable"))
-
     def words(self) -> np.ndarray:
         """The ids in each slot of each hit, with BOUNDARY for a blank."""
         return self.tokens.ids[self.positions]

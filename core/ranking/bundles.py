@@ -33,6 +33,5 @@ RANKER = Ranker(
     signals=_SIGNALS,
     judge=_judge,
     method="frequency and range alone, as lexical bundles, whether or not they pass {localmaxs}",
-    only_local_maxima=False,
     fragments_last=False,
 )

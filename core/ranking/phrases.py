@@ -73,5 +73,4 @@ RANKER = Ranker(
     signals=_SIGNALS,
     judge=_judge,
     method="{localmaxs}",
-    only_local_maxima=True,
 )

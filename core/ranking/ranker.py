@@ -49,7 +49,6 @@ class Ranker:
     signals: Mapping[str, Signal]
     judge: Callable[[Hearing], tuple[bool, str]]  # whether it admits the phrase, and why
     method: str  # for a methods paragraph, around {localmaxs}
-    only_local_maxima: bool
     fragments_last: bool = True  # and folded away; not where being whole is beside the point
     links_verbs: bool = False  # whether it counts verbs with their partners, in place of running text
     version: Callable[[], object] | None = None  # of any data from another package

@@ -149,6 +149,5 @@ RANKER = Ranker(
     judge=_judge,
     method="Phraseweave's term ranking, which admits phrases with no function word at either end whether or not "
     "they pass {localmaxs}",
-    only_local_maxima=False,
     version=cache(lambda: version("wordfreq")),
 )

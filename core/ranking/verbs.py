@@ -41,6 +41,5 @@ RANKER = Ranker(
     judge=_judge,
     method="listing each verb with its particle, object or prepositional phrase, adjacent or not, whether or not "
     "they pass {localmaxs}",
-    only_local_maxima=False,
     links_verbs=True,
 )

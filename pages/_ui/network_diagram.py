@@ -36,7 +36,6 @@ from phraseweave.pages._ui.visit import Visit
 
 _DIRECTIONS = {"": "Both ways", "forward": "Left to right", "backward": "Right to left"}
 _WIDEST_BESIDE = 800  # pixels of a picture that leaves room for its lines
-_DIRECTION_IF_SMALL: Direction = "forward"
 _HEIGHT_BELOW = 330
 
 
@@ -59,7 +58,8 @@ def show_diagram(visit: Visit, subject: Subject, bar: Any) -> None:
 
 def show_small_diagram(visit: Visit, subject: Subject) -> None:
     """With its lines beneath it, once a figure is clicked."""
-    given, direction = _given(subject), _DIRECTION_IF_SMALL if len(subject.names) > 3 else None
+    given = _given(subject)
+    direction: Direction | None = "forward" if len(subject.names) > 3 else None
     diagram = visit.run(subject.diagram, given, direction)
     _draw(diagram)
     if address.get("pick"):

@@ -57,10 +57,8 @@ def test_apostrophes_count_alike_and_show_as_written():
     analysis = analyse("the buyer's risk. the buyer’s risk.")
     assert list(found(analysis).values()) == [2]
     index = analysis.get(stages.INDEX)
-    lines = concordance.lines(
-        analysis.get(stages.CORPUS), index.occurrences(index.encode("buyer’s risk")).in_text_order()
-    )
-    assert [line.keyword for line in lines] == ["buyer's risk", "buyer’s risk"]
+    lines = concordance.lines(analysis.get(stages.CORPUS), index.occurrences(index.encode("buyer’s risk")))
+    assert sorted(line.keyword for line in lines) == ["buyer's risk", "buyer’s risk"]
 
 
 def test_french_elision():

@@ -30,8 +30,8 @@ def split_verb():
     analysis = analyse(FILES)
     index = analysis.get(stages.INDEX)
     verbs = np.sort(np.r_[index.starts(index.encode("take")), index.starts(index.encode("took"))])
-    tails = index.occurrences(index.encode("into account")).in_text_order()
-    return analysis, Occurrences(index.tokens, np.c_[verbs, tails.positions])
+    tails = index.occurrences(index.encode("into account"))
+    return analysis, Occurrences(index.tokens, np.c_[verbs, np.sort(tails.positions, axis=0)])
 
 
 def test_a_split_verb_has_lines_and_habits(split_verb):
