@@ -9,7 +9,7 @@ from phraseweave.core.display import charts, cluster_charts
 from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.queries.how_many import WORTHWHILE, suggest, try_numbers
 from phraseweave.core.queries.networks import CLUSTER_NETWORK
-from phraseweave.pages._ui import controls, text
+from phraseweave.pages._ui import address, controls, text
 from phraseweave.pages._ui.cluster_overview import look_at
 from phraseweave.pages._ui.clusters import cluster_names
 from phraseweave.pages._ui.components import chart
@@ -47,6 +47,7 @@ def _map(visit: Visit, length: int, chosen: int | None) -> None:
     def pick() -> None:
         for point in st.session_state[key].selection.points[:1]:
             look_at(length, point["customdata"])
+            address.put({"cluster-view": "map"})  # it stays under the pointer
 
     group, names = visit.analysis.get(stages.GROUP, length=length), cluster_names(visit, length)
     chart(cluster_charts.cluster_map(group, islands, names, chosen), key, on_select=pick, selection_mode="points")
