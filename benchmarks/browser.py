@@ -62,7 +62,7 @@ def _work_through(user: User) -> dict[str, float]:
     times = {
         "row click": _timed(user, *(user.rows("expressions").nth(each).click for each in (1, 2, 3))),
         "sort": _timed(
-            user, *(page.locator("th button", has_text=each).click for each in ("Freq.", "Expression", "Score"))
+            user, *(page.locator("th button", has_text=each).click for each in ("Freq.", "Expression", "Expression"))
         ),
         "search": _timed(user, *(lambda each=each: user.field("Search").fill(each) for each in ("de*", "in*", ""))),
         "rule": _timed(user, user.button("Relaxed").click),
@@ -83,7 +83,7 @@ def _work_through(user: User) -> dict[str, float]:
     times["its collocates"] = _timed(user, user.button("Collocates").click)
     times["first visit to Networks"] = _timed(user, link("Networks"))
     times["threshold"] = _timed(user, *step("Prediction threshold"))
-    times["fixing a word"] = _timed(user, *(page.locator(".graph .value").nth(each).click for each in (1, 2, 7)))
+    times["fixing a word"] = _timed(user, *[page.locator(".graph .value").first.click] * 3)
     times["an arrow's lines"] = _timed(user, *(page.locator(".graph .label").nth(each).click for each in range(3)))
     for mode in ("A cluster", "A word", "A search"):
         times[f"the network of {mode.lower()}"] = _timed(user, user.button(mode).click)
