@@ -32,8 +32,8 @@ def test_a_terminologist_builds_a_termbase(server, visit):
         user.click("Next batch")
     assert len(accepted) == 31
 
+    user.page.close()  # first, as a closing tab makes Streamlit sweep away files that wait to be fetched
     later = visit(server.url + "export", beside=user)
-    user.page.close()
     assert {unit.source for unit in tbxfile.parsestring(later.download("Termbase (TBX)")).units} == accepted
     head, *rows = openpyxl.load_workbook(io.BytesIO(later.download("Excel workbook")))["Expressions"].values
     assert {row[0] for row in rows if row[head.index("decision")] == "accepted"} == accepted
