@@ -13,8 +13,8 @@ function create(parent) {
   const root = add(parent, "div", { className: "table" });
   // A button that is drawn anew while it is pressed gets no click, so drawing waits for the release.
   root.onpointerdown = () => {
-    root.pressed = true;
-    const release = () => setTimeout(() => draw(Object.assign(root, { pressed: false })));
+    const press = (root.pressed = {}); // the next one may begin before this one's timer fires
+    const release = () => setTimeout(() => root.pressed === press && draw(Object.assign(root, { pressed: false })));
     for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, release, { once: true });
   };
   root.onscroll = () => {
