@@ -27,7 +27,7 @@ def test_a_terminologist_builds_a_termbase(server, visit):
     for batch in range(5):
         for row in user.rows("batch-table").all():
             row.get_by_label("Reject" if batch % 2 else "Accept").click()
-        user.settle()
+            user.settle()
         accepted |= set() if batch % 2 else set(user.batch())
         user.click("Next batch")
     assert len(accepted) == 31
