@@ -18,6 +18,14 @@ def parser(purpose: str | None) -> argparse.ArgumentParser:
     return found
 
 
+def chosen(purpose: str | None, *parts: Callable[..., None]) -> list[tuple[Callable[..., None], Path]]:
+    """The parts that `--only` names, or else all, each with the folder of corpora."""
+    by_name, arguments = {each.__name__: each for each in parts}, parser(purpose)
+    arguments.add_argument("--only", nargs="+", choices=by_name, default=list(by_name))
+    options = arguments.parse_args()
+    return [(by_name[name], options.data.resolve()) for name in options.only]
+
+
 def analysis_of(path: Path, **settings: object) -> Analysis:
     return Analysis(from_paths([path])).change(settings)
 

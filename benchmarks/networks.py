@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import analysis_of, heading, parser, row, seconds
+from benchmarks.common import analysis_of, chosen, heading, row, seconds
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.corpus.samples import sample_source
@@ -83,9 +83,5 @@ def pictures(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (answers, pictures)}
-    arguments = parser(__doc__)
-    arguments.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    options = arguments.parse_args()
-    for part in options.only:
-        parts[part](options.data)
+    for part, data in chosen(__doc__, answers, pictures):
+        part(data)

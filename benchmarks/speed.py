@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import browser
-from benchmarks.common import analysis_of, heading, parser, row, run_command, seconds
+from benchmarks.common import analysis_of, chosen, heading, row, run_command, seconds
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.clustering import form_clusters
@@ -169,23 +169,7 @@ def classroom(data: Path, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {
-        each.__name__: each
-        for each in (
-            extraction,
-            exports,
-            pam,
-            readers,
-            awkward,
-            launch,
-            dashboard,
-            classroom,
-            hundred_million,
-        )
-    }
-    arguments = parser(__doc__)
-    arguments.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    options = arguments.parse_args()
-    for part in options.only:
+    parts = (extraction, exports, pam, readers, awkward, launch, dashboard, classroom, hundred_million)
+    for part, data in chosen(__doc__, *parts):
         with tempfile.TemporaryDirectory() as temporary:
-            parts[part](options.data.resolve(), Path(temporary))
+            part(data, Path(temporary))

@@ -1,6 +1,7 @@
 """The table, the cards and the graph. They put users' words on the page as text, never as markup."""
 
 import secrets
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit import runtime
 
 from phraseweave.core.display.web_layout import WebLayout
 from phraseweave.core.errors import InputError
@@ -22,6 +24,7 @@ from phraseweave.pages._ui.tab import current_tab, guarded
 from phraseweave.pages._ui.visit import current_visit
 
 _HERE = Path(__file__).parent
+_ANY_FILE, _FETCHING_SECONDS = "application/octet-stream", 30
 PAGE_ROWS = 50
 _WINDOW, _ABOVE = 110, 30  # rows of a long table that the browser holds, and those of them above its view
 Rows = tuple[Sequence[Sequence[Any]], Sequence[Any]]  # their cells, and their ids
@@ -59,20 +62,18 @@ def _mount(name: str, key: str, data: dict[str, Any], handlers: Mapping[str, Cal
     """The browser sends its latest events, numbered, so that quick clicks are neither lost nor repeated."""
     tab = current_tab()
 
-    def handle() -> bool:
-        """Whether any was new. After a restart the browser still has its old ones, which have been acted on."""
-        events = st.session_state[key].get("events") or []
+    def listen() -> None:
+        """After a restart the browser still has its old events, which have been acted on."""
+        events = st.session_state.get(key, {}).get("events") or []
         with tab.acting:
-            new = [event for event in events if event[1] == tab.id and event[0] > tab.handled.get(key, 0)]
-            for number, _, kind, *arguments in new:
-                tab.handled[key] = number
-                if handler := handlers.get(kind):
-                    guarded(handler)(*arguments)
-        return bool(new)
+            for number, sender, kind, *arguments in events:
+                if sender == tab.id and number > tab.handled.get(key, 0):
+                    tab.handled[key] = number
+                    if handler := handlers.get(kind):
+                        guarded(handler)(*arguments)
 
-    _component(name)(key=key, data=data | {"tab": tab.id}, on_events_change=handle)
-    if handle():  # Streamlit drops the callback of a run that is superseded before it begins
-        st.rerun()
+    tab.listeners[key] = listen
+    _component(name)(key=key, data=data | {"tab": tab.id}, on_events_change=listen)
 
 
 def table(
@@ -182,12 +183,23 @@ def download(label: str, name: str, make: Callable[[], bytes], *, large: bool = 
 
     def deliver() -> bytes:
         try:
-            return server.JOBS.run(secrets.token_hex(8), work, visitor=visitor)
+            return _kept(server.JOBS.run(secrets.token_hex(8), work, visitor=visitor), name)
         except (InputError, OSError) as error:  # Streamlit says only that it failed
             to_show.append(("", f"{name} could not be made. {error.strerror if isinstance(error, OSError) else error}"))
             raise
 
-    st.download_button(label, deliver, name, "application/octet-stream", on_click="ignore", **options)
+    st.download_button(label, deliver, name, _ANY_FILE, on_click="ignore", **options)
+
+
+def _kept(content: bytes, name: str) -> bytes:
+    """Streamlit deletes a file that no page shows once any two runs have ended, which on a busy server is before the
+    browser has fetched it. So the same file is given a place of its own for a while."""
+    files, place = runtime.get_instance().media_file_mgr, secrets.token_hex(8)
+    files.add(content, _ANY_FILE, place, name, is_for_static_download=True)
+    release = threading.Timer(_FETCHING_SECONDS, files.add, (b"", _ANY_FILE, place))
+    release.daemon = True
+    release.start()
+    return content
 
 
 def watch_tab(on_failed_uploads: Callable[[dict[str, str]], object]) -> None:

@@ -9,7 +9,7 @@ from phraseweave.core.errors import InputError, MissingCorpusError, RuleError
 from phraseweave.pages._ui import recovery, text
 from phraseweave.pages._ui.components import watch_tab
 from phraseweave.pages._ui.controls import controlled
-from phraseweave.pages._ui.tab import guarded, show_complaints
+from phraseweave.pages._ui.tab import catch_up, guarded, show_complaints
 from phraseweave.pages._ui.visit import Stopped, Visit, begin_visit
 
 _HERE = Path(__file__).parent
@@ -20,6 +20,7 @@ def show(page: Any) -> None:
     st.html(_HERE / "style.css")
     visit = None
     try:
+        catch_up()
         visit = begin_visit(page.title)
         watch_tab(visit.tab.failed_uploads.update)
         with st.sidebar:

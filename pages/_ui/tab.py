@@ -27,6 +27,7 @@ class Tab:
     failed_uploads: dict[str, str] = field(default_factory=dict)  # the reason, by name
     uploads: Counter[str] = field(default_factory=Counter)  # how many each box has taken
     handled: dict[str, int] = field(default_factory=dict)  # the number of each component's last event
+    listeners: dict[str, Callable[[], None]] = field(default_factory=dict)  # each acts on a component's new events
     page: tuple[str, str] = ("", "")  # its title and project
     addresses: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)  # what each page last showed
     page_state: dict[str, Any] = field(default_factory=dict)  # kept only until the tab leaves those
@@ -35,6 +36,17 @@ class Tab:
 def current_tab() -> Tab:
     """The address names its project, so that a reload finds that one and not another tab's."""
     return st.session_state.setdefault("this-tab", Tab(project=st.query_params.get("project", "")))
+
+
+def catch_up() -> None:
+    """Act on every click so far, before the page reads anything. Streamlit drops the callbacks of a superseded run, or
+    is still in them when the next run begins."""
+    listeners = current_tab().listeners
+    for key, listen in list(listeners.items()):
+        if key in st.session_state:
+            listen()
+        else:  # its component has left the page
+            listeners.pop(key, None)
 
 
 def guarded(callback: Callable[..., object], beside: str = "") -> Callable[..., None]:

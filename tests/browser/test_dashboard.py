@@ -188,3 +188,12 @@ def test_predictions(server, visit, mode, label, typed, table, expected):
     user.click(mode)
     user.type(label, typed)
     assert expected in user.cells(table)[0]
+
+
+def test_a_download_waits_to_be_fetched_while_others_work(server, visit):
+    user, other = visit(server.url + "export"), visit(server.url)
+    with user.page.expect_download() as started:
+        user.button("Download the settings").click()
+    for page in ("Corpus", "Search", "Corpus"):
+        other.go(page)
+    assert user.page.request.get(started.value.url).body() == started.value.path().read_bytes()

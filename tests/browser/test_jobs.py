@@ -27,12 +27,11 @@ def test_a_terminologist_builds_a_termbase(server, visit):
     for batch in range(5):
         for row in user.rows("batch-table").all():
             row.get_by_label("Reject" if batch % 2 else "Accept").click()
-            user.settle()
         accepted |= set() if batch % 2 else set(user.batch())
         user.click("Next batch")
     assert len(accepted) == 31
 
-    user.page.close()  # first, as a closing tab makes Streamlit sweep away files that wait to be fetched
+    user.page.close()
     later = visit(server.url + "export", beside=user)
     assert {unit.source for unit in tbxfile.parsestring(later.download("Termbase (TBX)")).units} == accepted
     head, *rows = openpyxl.load_workbook(io.BytesIO(later.download("Excel workbook")))["Expressions"].values
