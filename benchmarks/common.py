@@ -5,23 +5,22 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.corpus.folders import from_paths
 
-
-def parser(purpose: str | None) -> argparse.ArgumentParser:
-    found = argparse.ArgumentParser(description=purpose)
-    found.add_argument("data", type=Path, help="the folder of corpora that docs/performance.md lists")
-    return found
+Part = Callable[..., None]
 
 
-def chosen(purpose: str | None, *parts: Callable[..., None]) -> list[tuple[Callable[..., None], Path]]:
-    """The parts that `--only` names, or else all, each with the folder of corpora."""
-    by_name, arguments = {each.__name__: each for each in parts}, parser(purpose)
-    arguments.add_argument("--only", nargs="+", choices=by_name, default=list(by_name))
+def chosen(purpose: str | None, *parts: Part, unasked: Collection[Part] = ()) -> list[tuple[Part, Path]]:
+    """The parts that `--only` names, or else all but the `unasked`, each with the folder of corpora."""
+    by_name, arguments = {each.__name__: each for each in parts}, argparse.ArgumentParser(description=purpose)
+    arguments.add_argument("data", type=Path, help="the folder of corpora that docs/performance.md lists")
+    arguments.add_argument(
+        "--only", nargs="+", choices=by_name, default=[each.__name__ for each in parts if each not in unasked]
+    )
     options = arguments.parse_args()
     return [(by_name[name], options.data.resolve()) for name in options.only]
 

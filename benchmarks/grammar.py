@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import simplemma
 
-from benchmarks.common import analysis_of, heading, parser, row, seconds
+from benchmarks.common import analysis_of, chosen, heading, row, seconds
 from phraseweave.core import stages
 from phraseweave.core.corpus.languages import language_name
 from phraseweave.core.corpus.spelling import counted
@@ -94,9 +94,5 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (accuracy, relations, speed)}
-    arguments = parser(__doc__)
-    arguments.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    options = arguments.parse_args()
-    for part in options.only:
-        parts[part](options.data)
+    for part, data in chosen(__doc__, accuracy, relations, speed):
+        part(data)

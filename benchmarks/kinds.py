@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import analysis_of, heading, parser, row
+from benchmarks.common import analysis_of, chosen, heading, row
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.group import FRAGMENTS
@@ -110,9 +110,5 @@ def members(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (wholeness, wordnet, agreement, paper_patterns, members)}
-    arguments = parser(__doc__)
-    arguments.add_argument("--only", nargs="+", choices=parts, default=list(parts)[:-1])
-    options = arguments.parse_args()
-    for part in options.only:
-        parts[part](options.data)
+    for part, data in chosen(__doc__, wholeness, wordnet, agreement, paper_patterns, members, unasked=[members]):
+        part(data)

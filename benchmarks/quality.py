@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from benchmarks.common import analysis_of, heading, parser, row
+from benchmarks.common import analysis_of, chosen, heading, row
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.patterns import PATTERNS, link_patterns
@@ -176,9 +176,5 @@ def text_entry(data: Path, typed_segments: int = 600, keyed_segments: int = 8000
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (reference_counts, paper_examples, terms, text_entry)}
-    arguments = parser(__doc__)
-    arguments.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    options = arguments.parse_args()
-    for part in options.only:
-        parts[part](options.data)
+    for part, data in chosen(__doc__, reference_counts, paper_examples, terms, text_entry):
+        part(data)

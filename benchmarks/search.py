@@ -22,10 +22,10 @@ from phraseweave.core.search.matching import find_hits
 from phraseweave.core.search.query import Item, Test
 
 QUERIES = [
-    "energy", "and", "for the purposes of", "in the * of", "* to be *", "with * to *", "regulat*", "*ity", "*al *ion",
-    "may|must|shall", "{provide}", "{carry} ... out", "{submit} ... _NOUN to", "_VERB _ADP", "_ADJ or _ADJ",
-    "_PRON {have} _VERB", "either ... or", '[tag="ADP"] [tag="DET"]? [tag="NOUN"]{1,2} [word="of"]',
-    '[lemma="be"] [tag="ADV"]{0,2} [word=".+ing"]', '[word="where"] []{1,8} [tag="AUX" & lemma!="be"]',
+    "market", "to", "by way of derogation", "at the * of", "* shall be *", "from * to *", "implement*", "*ment",
+    "*ive *s", "import|export|transit", "{apply}", "{lay} ... down", "{inform} ... _NOUN of", "_NOUN _ADP",
+    "_NOUN and _NOUN", "_AUX {be} _VERB", "not only ... but", '[tag="VERB"] [tag="DET"]? [tag="ADJ"]{1,2} [tag="NOUN"]',
+    '[lemma="have"] [tag="ADV"]{0,2} [word="[a-z]+e[dn]"]', '[word="if"] []{1,6} [tag="VERB" & lemma!="have"]',
 ]  # fmt: skip
 WORDS = ["water", "take", "competent", "state", "of"]
 

@@ -114,6 +114,10 @@ def _passing(text: Text, layer: str, test: Test) -> np.ndarray:
     if (literal := test.literal) is not None:
         wanted = literal.casefold() if test.ignores_case else literal
         return pc.equal(text.values(layer, folded=test.ignores_case), wanted).to_numpy(zero_copy_only=False)
+    if test.is_plain:  # Arrow's engine is many times faster
+        pattern = test.pattern.casefold() if test.ignores_case else test.pattern
+        values = text.values(layer, folded=test.ignores_case)
+        return pc.match_substring_regex(values, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
     fits = regex.compile(test.pattern, regex.IGNORECASE | regex.FULLCASE if test.ignores_case else 0).fullmatch
     values, passing, deadline = text.values(layer, folded=False), [], time.monotonic() + _SECONDS
     try:

@@ -8,6 +8,7 @@ import regex
 Attribute = Literal["word", "lemma", "tag"]
 _SPECIAL = regex.compile(r'[\\.^$*+?()[\]{}|"]')
 _LITERAL = regex.compile(r"(?:[^\\.^$*+?()[\]{}|]|\\\W)*")
+_PLAIN = regex.compile(r"(?:[\p{L}\p{M}\p{N}'|-]|\.[*+]|\\\.)*")
 HAS_WORD = regex.compile(r"[\p{L}\p{N}]").search
 
 
@@ -21,6 +22,11 @@ class Test:
     def literal(self) -> str | None:
         """The one value that the pattern spells out, if that is all it does."""
         return regex.sub(r"\\(.)", r"\1", self.pattern) if _LITERAL.fullmatch(self.pattern) else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Letters, wildcards and alternatives alone, which mean the same to every engine."""
+        return bool(_PLAIN.fullmatch(self.pattern))
 
 
 @dataclass(frozen=True)

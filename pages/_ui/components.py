@@ -61,6 +61,8 @@ def _component(name: str) -> Any:
 def _mount(name: str, key: str, data: dict[str, Any], handlers: Mapping[str, Callable[..., object] | None]) -> None:
     """The browser sends its latest events, numbered, so that quick clicks are neither lost nor repeated."""
     tab = current_tab()
+    # Guarded now: that uses the session state, where a superseded run would stop with an event half taken.
+    actions = {kind: guarded(handler) for kind, handler in handlers.items() if handler}
 
     def listen() -> None:
         """After a restart the browser still has its old events, which have been acted on."""
@@ -69,8 +71,8 @@ def _mount(name: str, key: str, data: dict[str, Any], handlers: Mapping[str, Cal
             for number, sender, kind, *arguments in events:
                 if sender == tab.id and number > tab.handled.get(key, 0):
                     tab.handled[key] = number
-                    if handler := handlers.get(kind):
-                        guarded(handler)(*arguments)
+                    if kind in actions:
+                        actions[kind](*arguments)
 
     tab.listeners[key] = listen
     _component(name)(key=key, data=data | {"tab": tab.id}, on_events_change=listen)

@@ -87,7 +87,7 @@ def show_concordance(
     widened = widened[1] if widened[0] == about else None
     columns = [
         Column("Before", "left"),
-        Column("", "keyword", width=f"min({min(42, 1.1 * np.percentile(ends - starts, 95) + 2):.0f}ch, 42cqw)"),
+        Column("", "keyword", width=f"min({min(42, 1.1 * np.percentile(ends - starts, 95) + 2):.0f}ch, 54cqw)"),
         Column("After", "right"),
         Column("Document", "quiet", width="9rem", room=680),
     ]

@@ -20,7 +20,7 @@ export default function ({ data, parentElement, setStateValue }) {
     root.innerHTML = data.svg;
     const svg = root.querySelector("svg");
     const width = svg.width.baseVal.value;
-    svg.style.width = `clamp(${0.68 * width}px, 100%, ${(data.web ? 1 : Math.max(1.1, innerHeight / 760)) * width}px)`;
+    svg.style.width = `clamp(${0.6 * width}px, 100%, ${(data.web ? 1 : Math.max(1.1, innerHeight / 760)) * width}px)`;
     for (const mark of root.querySelectorAll(".bar, .label")) Object.assign(mark, { tabIndex: 0, role: "button" });
     Object.assign(svg, { onclick: act, onkeydown: (event) => event.key === "Enter" && act(event) });
     if (!data.web) return;
