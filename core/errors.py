@@ -35,3 +35,7 @@ class SaveError(InputError):
 
 class SkippedFileWarning(UserWarning):
     """A file could not be read. The others were."""
+
+
+class DoubtfulFileWarning(UserWarning):
+    """A file was read, but perhaps wrongly."""

@@ -15,9 +15,10 @@ from phraseweave.core.errors import InputError
 
 LONGEST = 12
 LINE_BREAKS = {"auto": "Detect", "wrapped": "A line break is a space", "lines": "A line break ends a segment"}
+HEADERS = {"auto": "Detect", "yes": "The first row names the columns", "no": "The first row is data"}
 
 Tokenizer = Literal["standard", "whitespace"]
-Duplicates = Literal["once", "keep"]
+Duplicates = Literal["once", "paragraphs", "keep"]
 Unit = Literal["form", "lemma", "tag", "character"]
 Case = Literal["keep", "fold"]
 MeasureName = Literal["scp", "dice", "mi", "phi2", "loglike"]
@@ -53,9 +54,10 @@ class Settings:
             choices={"standard": "Standard", "whitespace": "Already tokenised"},
         ),
     ] = "standard"
-    # These three hold rules: "VALUE" for every file, or "FILE=VALUE" for one.
+    # These four hold rules: "VALUE" for every file, or "FILE=VALUE" for one.
     encoding: Annotated[Entries, Option("Encoding", "The encoding of text files, such as windows-1252.")] = ()
     text_column: Annotated[Entries, Option("Text column", "The column of a table that holds the text.")] = ()
+    header: Annotated[Entries, Option("Header", "Whether the first row of a table names its columns: yes or no.")] = ()
     line_breaks: Annotated[
         Entries, Option("Line breaks", "A single line break is a space (wrapped), or ends a segment (lines).")
     ] = ()
@@ -65,9 +67,14 @@ class Settings:
     duplicates: Annotated[
         Duplicates,
         Option(
-            "Identical files",
-            "A file that is counted twice makes every phrase in it look repeated.",
-            choices={"once": "Count once", "keep": "Count every copy"},
+            "Repeated text",
+            "A file that is counted twice makes every phrase in it look repeated. So do notices and formulas that "
+            "recur as whole paragraphs.",
+            choices={
+                "once": "Count each file once",
+                "paragraphs": "Count each paragraph once",
+                "keep": "Count every copy",
+            },
         ),
     ] = "once"
     language: Annotated[
@@ -229,7 +236,17 @@ OPTIONS: dict[str, Option] = {name: get_args(kind)[1] for name, kind in Settings
 DEFAULTS = Settings().values()
 WORD_LISTS = ("function_words", "glossary", "fields")  # the user's own work, which may come from a file
 # These describe a corpus's files, and not what is looked for in them.
-HOW_TO_READ = ("tokenizer", "encoding", "text_column", "line_breaks", "fields", "duplicates", "language", "tagger")
+HOW_TO_READ = (
+    "tokenizer",
+    "encoding",
+    "text_column",
+    "header",
+    "line_breaks",
+    "fields",
+    "duplicates",
+    "language",
+    "tagger",
+)
 
 _PRESET_CHANGES: dict[Preset, dict[str, Any]] = {
     "phrases": {},

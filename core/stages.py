@@ -26,6 +26,7 @@ from phraseweave.core.corpus.added_fields import add_fields
 from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.lexicon import build_lexicon
 from phraseweave.core.corpus.loading import load_corpus
+from phraseweave.core.corpus.paragraphs import repeated_share
 from phraseweave.core.corpus.subcorpus import language_of, select_documents
 from phraseweave.core.corpus.tokenizing import fold_case, tokenize_characters, tokenize_forms
 from phraseweave.core.corpus.tokens import Tokens
@@ -50,6 +51,7 @@ LOADED = Stage(add_fields, corpus=READ)
 CORPUS = Stage(select_documents, corpus=LOADED)
 LANGUAGE = Stage(language_of, corpus=Later(CORPUS))
 FORMS = Stage(tokenize_forms, corpus=CORPUS, language_code=LANGUAGE, saved=Saved(Tokens), turn="loading")
+REPEATED_SHARE = Stage(repeated_share, corpus=CORPUS, forms=FORMS)
 _BUILT_IN = Later(Stage(built_in_layers, corpus=CORPUS, forms=FORMS))
 SPACY = Stage(spacy_layers, corpus=CORPUS, forms=FORMS, saved=Saved(Layers), turn="loading", version=model_versions)
 CLASSES = Stage(find_classes, corpus=CORPUS, forms=FORMS, built_in=_BUILT_IN, spacy=Later(SPACY), saved=Saved(Layers))

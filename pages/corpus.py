@@ -5,7 +5,7 @@ import streamlit as st
 from phraseweave.core import stages
 from phraseweave.core.corpus.languages import language_code, language_name, language_names
 from phraseweave.core.corpus.samples import catalog
-from phraseweave.core.display.definitions import CHARACTERS_AS_UNITS, DEFINITIONS
+from phraseweave.core.display.definitions import CHARACTERS_AS_UNITS, DEFINITIONS, doubts_about
 from phraseweave.core.errors import InputError
 from phraseweave.core.grammar import network
 from phraseweave.core.grammar.layers import brings_layers
@@ -93,11 +93,15 @@ with summary:
         st.metric("Different words", f"{len(tokens.words) - 1:,}")
         st.metric("Segments", f"{tokens.segments:,}", help=DEFINITIONS["segment"])
         st.metric("Documents", f"{len(corpus.names):,}")
+        if settings.duplicates != "paragraphs":
+            st.metric("Repeated", f"{visit.get(stages.REPEATED_SHARE):.1%}", help=DEFINITIONS["repeated"])
         st.metric("Language", language_name(tokens.language))
     if tokens.mode == "unspaced":
         text.notice(CHARACTERS_AS_UNITS)
     if skipped := sum(entry["skipped"] for entry in corpus.report):
         text.notice(f"{text.count(skipped, 'file')} skipped. The table below says why.", "problem")
+    if doubts := doubts_about(corpus):
+        text.notice(doubts, "problem")
 with files:
     row = show_files(visit, corpus, corpus.words_by_file(tokens.document_sizes))
 with preview:

@@ -18,7 +18,7 @@ if ROOT != _HERE:
     __path__.insert(0, str(ROOT))
 
 from phraseweave.core import __version__  # noqa: E402
-from phraseweave.core.errors import InputError, LimitError, SkippedFileWarning  # noqa: E402
+from phraseweave.core.errors import DoubtfulFileWarning, InputError, LimitError, SkippedFileWarning  # noqa: E402
 
 if TYPE_CHECKING:
     from phraseweave.core.queries.why import Explanation
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from phraseweave.study import Study, analyze, open_project
 
 __all__ = [
+    "DoubtfulFileWarning",
     "Explanation",
     "InputError",
     "LimitError",

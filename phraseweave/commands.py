@@ -27,7 +27,7 @@ class _Announcer(progress.Monitor):
             self._said.add(stage)
             self.remark(f"{stage}…")
 
-    def remark(self, text: str, *, serious: bool = False) -> None:
+    def remark(self, text: str, warning: type[Warning] | None = None) -> None:
         print(text, file=sys.stderr)
 
 

@@ -1,4 +1,4 @@
-"""All that the Python interface prints: a bar while long work runs, and a warning for a skipped file."""
+"""All that the Python interface prints: a bar while long work runs, and a warning for a skipped or doubtful file."""
 
 import time
 import warnings
@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from phraseweave.core.errors import SkippedFileWarning
 from phraseweave.core.runtime import progress
 
 _PATIENCE = 3.0  # seconds before a bar appears
@@ -27,9 +26,9 @@ class _Bar(progress.Monitor):
         self._bar.set_description(stage, refresh=False)
         self._bar.update(fraction - self._bar.n)
 
-    def remark(self, text: str, *, serious: bool = False) -> None:
-        if serious:
-            warnings.warn(text, SkippedFileWarning, stacklevel=6)  # at the caller of a Study's method
+    def remark(self, text: str, warning: type[Warning] | None = None) -> None:
+        if warning:
+            warnings.warn(text, warning, stacklevel=6)  # at the caller of a Study's method
 
     def close(self) -> None:
         if self._bar is not None:

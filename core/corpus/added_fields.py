@@ -4,7 +4,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from phraseweave.core.corpus.corpus import Corpus
-from phraseweave.core.corpus.readers.delimited import read_records
+from phraseweave.core.corpus.document import Incoming
+from phraseweave.core.corpus.readers.delimited import read_rows
+from phraseweave.core.corpus.readers.records import from_rows
 from phraseweave.core.corpus.spelling import counted
 from phraseweave.core.errors import InputError, RuleError
 from phraseweave.core.settings import Entries
@@ -15,7 +17,7 @@ _NO_ROW = "The table of fields has no row for it."
 def parse_fields(text: str) -> Entries:
     if not text.strip():
         return ()
-    records = read_records(text)
+    records = from_rows(read_rows(text), Incoming(b"", header="yes"))
     if not records or len(records[0]) < 2:
         raise InputError("A table of fields needs a header, a column of file names, and at least one more column.")
     rows = [list(records[0]), *(record.values() for record in records)]

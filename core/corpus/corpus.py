@@ -9,28 +9,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from phraseweave.core.corpus.document import Annotation, Document
+from phraseweave.core.corpus.annotations import SCHEMA, moved
+from phraseweave.core.corpus.document import Document
 from phraseweave.core.corpus.languages import detect_language
 from phraseweave.core.errors import LimitError
 from phraseweave.core.runtime.arrays import frozen
-from phraseweave.core.runtime.progress import interruptible
 
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_ANNOTATIONS = pa.schema(
-    zip(
-        Annotation._fields,
-        [pa.int64(), pa.int64(), pa.string(), pa.string(), pa.string(), pa.bool_(), pa.int32(), pa.string()],
-        strict=True,
-    )
-)
-
-
-def annotation_table(rows: list[Annotation]) -> pa.Table:
-    columns = list(zip(*rows, strict=True)) or [()] * len(_ANNOTATIONS)
-    return pa.table(
-        [pa.array(column, each.type) for column, each in zip(columns, _ANNOTATIONS, strict=True)],
-        _ANNOTATIONS,
-    )
 
 
 @dataclass(frozen=True)
@@ -93,27 +78,28 @@ class CorpusBuilder:
         self.text = bytearray()
         self.offsets = [0]
         self.documents: list[tuple[str, dict[str, str], int, int, bool, bool]] = []
-        self.annotations: list[Annotation] = []
+        self.annotations: list[pa.Table] = []
+        self.shifts: list[int] = []  # where each of those documents starts
 
     @property
     def size(self) -> int:
         return len(self.text)
 
     def add(self, document: Document, file: int, original: int) -> None:
-        shift = self.size
-        self.annotations += [
-            Annotation(shift + each.start, shift + each.end, *each[2:]) for each in interruptible(document.annotations)
-        ]
+        if is_annotated := bool(document.annotations):
+            self.annotations.append(document.annotations)
+            self.shifts.append(self.size)
         self.text += document.text.encode(errors="replace")
         self.text += b"\n\n"
         if self.size >= 2**32:
             raise LimitError(f"With {document.name} the text passes 4 GB, the most that can be indexed.")
         self.offsets.append(self.size)
         wrapped = document.line_breaks == "wrapped"
-        self.documents.append((document.name, document.metadata, file, original, wrapped, bool(document.annotations)))
+        self.documents.append((document.name, document.metadata, file, original, wrapped, is_annotated))
 
     def build(self, report: list[dict[str, Any]]) -> Corpus:
         names, metadata, files, originals, wrapped, annotated = list(zip(*self.documents, strict=True)) or [()] * 6
+        annotations = pa.concat_tables([SCHEMA.empty_table(), *self.annotations]).combine_chunks()
         return Corpus(
             text=frozen(np.frombuffer(self.text, np.uint8)),
             offsets=np.array(self.offsets),
@@ -123,6 +109,6 @@ class CorpusBuilder:
             originals=np.array(originals, int),
             wrapped=np.array(wrapped, bool),
             annotated=np.array(annotated, bool),
-            annotations=annotation_table(self.annotations),
+            annotations=moved(annotations, np.repeat(np.array(self.shifts, int), list(map(len, self.annotations)))),
             report=report,
         )

@@ -30,3 +30,9 @@ def is_wrapped(text: str) -> bool:
         exact and len(unfinished) >= 0.6 * len(full) and len(_SENTENCE_END.findall("\n".join(lines))) >= len(breaks) / 6
     )
     return len(full) >= 0.6 * len(breaks) and (lower_case or sentences)
+
+
+def breaks_mid_sentence(cell: str) -> bool:
+    """A table's cell has no margin to go by. Each of its lines has several words, and the later ones no capital."""
+    lines = cell.split("\n") if "\n" in cell else []
+    return bool(lines) and all(" " in line.strip() for line in lines) and all(line[0].islower() for line in lines[1:])

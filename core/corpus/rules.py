@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from phraseweave.core.errors import RuleError
-from phraseweave.core.settings import LINE_BREAKS, Entries, Settings
+from phraseweave.core.settings import HEADERS, LINE_BREAKS, Entries, Settings
 
-RULES = ("encoding", "text_column", "line_breaks")
+RULES = ("encoding", "text_column", "header", "line_breaks")
+CHOICES = {"header": HEADERS, "line_breaks": LINE_BREAKS}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Rules:
         values = self._values[setting]
         return values.get(file) or values.get("", "")
 
+    def for_file(self, file: str) -> dict[str, Any]:
+        """By setting. What is left to be detected is empty."""
+        values = {setting: self.value(setting, file) for setting in RULES}
+        return values | {setting: values[setting].lower().replace("auto", "") for setting in CHOICES}
+
     def changed(self, setting: str, file: str, value: str) -> dict[str, Any]:
         """The setting with this file's rule replaced. No file means all; no value means detect."""
         others = self.without(setting, [file])
@@ -40,14 +46,14 @@ class Rules:
 
     def check(self) -> None:
         """All that can be checked before any file is read."""
-        for setting in ("encoding", "line_breaks"):
+        for setting in ("encoding", *CHOICES):
             for rule, (file, value) in self._parsed[setting].items():
                 if not file and "=" in value:
                     raise self._unmatched(setting, rule)
                 if setting == "encoding" and not _is_encoding(value):
                     raise RuleError(f"“{rule}” names no encoding. Try utf-8, windows-1252 or utf-16.", setting, rule)
-                if setting == "line_breaks" and value.lower() not in LINE_BREAKS:
-                    message = f"line-breaks must be one of {', '.join(LINE_BREAKS)}, not “{rule}”."
+                if setting in CHOICES and value.lower() not in CHOICES[setting]:
+                    message = f"{setting.replace('_', '-')} must be one of {', '.join(CHOICES[setting])}, not “{rule}”."
                     raise RuleError(message, setting, rule)
 
     def check_columns(self, columns: Iterable[str]) -> None:

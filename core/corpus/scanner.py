@@ -11,9 +11,13 @@ from phraseweave.core.runtime.kernels import inlined, kernel
 
 Mode = Literal["standard", "whitespace", "unspaced", "character"]
 OTHER, LETTER, DIGIT, MARK, SOLO, HYPHEN, SOFT_HYPHEN, APOSTROPHE, PERIOD, COMMA, SLASH = range(11)
+MIDDLE_DOT, QUOTE, SIGN, UNDERSCORE, COLON = range(11, 16)  # SIGN opens a handle or a hashtag
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_NEWLINE, _SPACE, _TAB = b"\n \t"
+_NEWLINE, _SPACE, _TAB, _AT, _A, _L = b"\n \t@al"
+_IN_ADDRESS, _LONGEST_DOMAIN = tuple(b"._+"), 253
+_HEBREW = 0xD7  # the first byte of its letters
+_BEYOND_ALPHABETS = 0xE2  # the first byte from which on come punctuation, symbols and scripts without spaces
 _LAST_LETTER = 0x34000  # no later plane holds any
 
 
@@ -27,8 +31,9 @@ def character_classes(mode: Mode) -> np.ndarray:
         rules = [(r"\p{L}", LETTER), (r"\p{N}", DIGIT)]
         if mode != "standard":
             rules += [(r"\p{L}\p{N}" if mode == "character" else rf"[{UNSPACED_SCRIPTS}]&&[\p{{L}}\p{{N}}]", SOLO)]
-        rules += [(rf"\p{{M}}\u200c\u200d{INVISIBLE}", MARK), (r"\-‐‑", HYPHEN), ("\u00ad", SOFT_HYPHEN)]
-        rules += [("'’ʼ", APOSTROPHE), (".", PERIOD), (",", COMMA), ("/", SLASH)]
+        rules += [(rf"\p{{M}}\u200c\u200d{INVISIBLE}", MARK), (r"\-‐‑־", HYPHEN), ("\u00ad", SOFT_HYPHEN)]
+        rules += [("'’ʼ׳", APOSTROPHE), (".", PERIOD), (",", COMMA), ("/", SLASH)]
+        rules += [("·", MIDDLE_DOT), ('"”״', QUOTE), ("@#", SIGN), ("_", UNDERSCORE), (":", COLON)]
     for members, kind in rules:
         for run in regex.finditer(f"(?V1)[{members}]+", everything):
             classes[run.start() : run.end()] = kind
@@ -41,6 +46,7 @@ def packed(words: frozenset[str]) -> np.ndarray:
 
 
 _CONJUNCTIONS = packed(frozenset(["and", "or", "und", "oder", "ou"]))
+_WWW = packed(frozenset(["www"]))
 
 
 @inlined
@@ -87,6 +93,50 @@ def _starts_conjunction(text: np.ndarray, classes: np.ndarray, start: int) -> bo
 
 
 @kernel
+def _joins_letters(text: np.ndarray, classes: np.ndarray, kind: int, at: int, after: int) -> bool:
+    """Catalan's l·l, and the quotation mark before the last letter of a Hebrew acronym. The mark stands at `at`."""
+    if kind == MIDDLE_DOT:
+        return text[at - 1] | 0x20 == _L and text[after] | 0x20 == _L
+    is_last = _at(text, classes, after + 2)[0] != LETTER or text[at] == _HEBREW
+    return kind == QUOTE and text[at - 2] == _HEBREW and text[after] == _HEBREW and is_last
+
+
+@kernel
+def _address_end(text: np.ndarray, classes: np.ndarray, start: int, end: int) -> int:
+    """If the word between these bytes is the start of a web address, or stands before the @ of a mail address: where
+    the address ends. Otherwise 0."""
+    kind, i = _at(text, classes, end)
+    if kind == COLON:
+        is_address = _at(text, classes, i)[0] == SLASH and _at(text, classes, i + 1)[0] == SLASH
+    else:  # a domain follows
+        periods, name = int(kind == PERIOD), i
+        own = OTHER
+        while i < end + _LONGEST_DOMAIN:
+            own, after = _at(text, classes, i)
+            if own == PERIOD and _at(text, classes, after)[0] == LETTER:
+                periods, name = periods + 1, after
+            elif own != LETTER and own != DIGIT and own != HYPHEN:
+                break
+            i = after
+        has_path = own == SLASH and 2 <= i - name <= 3 and text[name] >= _A
+        is_address = periods > 0 and i > name and (text[end] == _AT or has_path or _is_among(text, start, end, _WWW))
+    while is_address and i < len(text) and _SPACE < text[i] < _BEYOND_ALPHABETS:
+        i += 1
+    return i * is_address
+
+
+@kernel
+def _handle_end(text: np.ndarray, classes: np.ndarray, i: int) -> int:
+    """Of the handle or hashtag whose name starts at `i`. It is `i` if the name has no letter."""
+    end, has_letter = i, False
+    while True:
+        kind, after = _at(text, classes, end)
+        if kind != LETTER and kind != DIGIT and kind != UNDERSCORE and kind != MARK:
+            return end if has_letter else i
+        end, has_letter = after, has_letter or kind == LETTER
+
+
+@kernel
 def find_words(text: np.ndarray, classes: np.ndarray, elisions: np.ndarray, edges: np.ndarray) -> int:
     """Fill `edges` with the start and end of every word in turn, and return how many there are.
 
@@ -95,10 +145,15 @@ def find_words(text: np.ndarray, classes: np.ndarray, elisions: np.ndarray, edge
     count = i = 0
     while i < len(text):
         last, end = _at(text, classes, i)
+        handle = _handle_end(text, classes, end) if last == SIGN and (count == 0 or edges[count - 1] < i) else end
+        if handle > end:
+            edges[count], edges[count + 1] = i, handle
+            count, i = count + 2, handle
+            continue
         if last != LETTER and last != DIGIT and last != SOLO:
             i = end
             continue
-        run, coded = 1, last == DIGIT  # characters since the last joiner; whether a digit was seen
+        run, coded, kind = 1, last == DIGIT, last  # characters since the last joiner; whether a digit was seen
         while True:
             kind, after = _at(text, classes, end)
             if kind == OTHER or kind == SOLO:
@@ -130,11 +185,19 @@ def find_words(text: np.ndarray, classes: np.ndarray, elisions: np.ndarray, edge
                     joins = initial and _at(text, classes, beyond)[0] != LETTER
             elif kind == COMMA:
                 joins = last == DIGIT and following == DIGIT
+            elif kind >= MIDDLE_DOT:
+                joins = _joins_letters(text, classes, kind, end, after)
             else:
                 joins = kind != SLASH or coded or following == DIGIT
             if not joins:
                 break
             end, run = resumes, run * (kind == SOFT_HYPHEN)
+        address = _address_end(text, classes, i, end) if kind == COLON or kind == PERIOD or kind == SIGN else 0
+        if address:
+            while kind != COLON and count > 0 and edges[count - 1] + 1 == i and text[i - 1] in _IN_ADDRESS:
+                count, i = count - 2, edges[count - 2]  # its earlier parts were taken for words
+            i = address
+            continue
         edges[count], edges[count + 1] = i, end
         count += 2
         i = end

@@ -1,20 +1,15 @@
-"""Where a corpus comes from: files and zips, listed and measured before any is read."""
+"""Where a corpus comes from: files that are listed and measured before any is read."""
 
 import hashlib
-import io
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import posixpath
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from phraseweave.core.corpus.readers import UNREADABLE
-from phraseweave.core.errors import InputError, LimitError
 from phraseweave.core.runtime.fingerprint import fingerprint
-from phraseweave.core.runtime.limits import MB, enforce
 
-_ZIPPED_DOCUMENTS = (".docx", ".xlsx")
 _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
 
 
@@ -28,7 +23,7 @@ class RawFile:
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower()
+        return posixpath.splitext(self.name)[1].lower()
 
 
 @dataclass(frozen=True)
@@ -57,66 +52,5 @@ def shared_folders(names: Iterable[str]) -> list[str]:
 
 
 def is_clutter(name: str) -> bool:
-    parts = PurePosixPath(name.lower()).parts
-    return any(part in _CLUTTER or (part.startswith((".", "~$")) and part != "..") for part in parts)
-
-
-def unpack(files: Sequence[RawFile]) -> list[RawFile]:
-    """The files with every zip replaced by its members, in order of name, within the limits."""
-    unpacker = _Unpacker()
-    unpacker.add(files, depth=0, alone=sum(not file.problem for file in files) == 1)
-    return sorted(unpacker.files, key=lambda file: file.name)
-
-
-class _Unpacker:
-    """Goes by the sizes that archives declare, so a refusal costs no unpacking."""
-
-    def __init__(self) -> None:
-        self.files: list[RawFile] = []
-        self.bytes = self.count = 0
-
-    def add(self, files: Iterable[RawFile], depth: int, alone: bool = False, outer: str = "") -> None:
-        for file in files:
-            subject = outer or file.name
-            self.count += 1
-            enforce("MAX_FILES", self.count, subject, "files")
-            self._charge(0 if file.suffix in UNREADABLE else file.size, subject)
-            if file.problem or file.suffix not in (".zip", *_ZIPPED_DOCUMENTS):
-                self.files.append(file)
-                continue
-            try:
-                archive = zipfile.ZipFile(io.BytesIO(file.read()))
-            except LimitError:
-                raise
-            except Exception:  # the reader reports it, with the other unreadable files
-                self.files.append(file)
-                continue
-            if file.suffix == ".zip":
-                enforce("MAX_NESTING", depth + 1, subject, "zips inside one another")
-                self.bytes -= 0 if depth else file.size  # only inner zips are held unpacked
-                prefix = "" if alone else f"{file.name[: -len('.zip')]}/"
-                self.add(_members(archive, prefix), depth + 1, outer=subject)
-            else:
-                self._charge(sum(member.file_size for member in archive.infolist()), subject)
-                self.files.append(file)
-
-    def _charge(self, size: int, subject: str) -> None:
-        self.bytes += size
-        enforce("MAX_TEXT_MB", self.bytes / MB, subject, "MB of text after unpacking")
-
-
-def _members(archive: zipfile.ZipFile, prefix: str) -> Iterator[RawFile]:
-    for member in archive.infolist():
-        name = member.filename.replace("\\", "/").lstrip("/")
-        if name and not name.endswith("/") and not is_clutter(name):
-            yield RawFile(prefix + name, member.file_size, partial(read_member, archive, member))
-
-
-def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    if member.flag_bits & 1:
-        raise InputError("It is protected by a password. Unpack the zip and load the files.")
-    # Only these two methods stop at the declared size, which is what the limits were held to.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise InputError("It is packed by an unusual method. Unpack the zip and load the files.")
-    with archive.open(member) as stream:
-        return stream.read(member.file_size)
+    parts = name.lower().split("/")
+    return any(part in _CLUTTER or (part.startswith((".", "~$")) and part not in (".", "..")) for part in parts)

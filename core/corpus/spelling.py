@@ -10,8 +10,15 @@ import regex
 
 from phraseweave.core.corpus.scanner import INVISIBLE
 
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_PLAIN = str.maketrans({**dict.fromkeys(INVISIBLE), "‐": "-", "‑": "-", **{chr(c): s for c, s in _LIGATURES.items()}})
+# Ligatures and the printer's forms of letters, in Latin, Hebrew and Arabic.
+_SHAPES = [*map(chr, range(0xFB00, 0xFDF0)), *map(chr, range(0xFE80, 0xFEFD)), "ŀ", "Ŀ"]
+_PLAIN = str.maketrans(
+    {each: unicodedata.normalize("NFKC", each).replace(" ", "") for each in _SHAPES}
+    | {**dict.fromkeys(INVISIBLE), "‐": "-", "‑": "-", "־": "-"}
+)
+# Arabic and Hebrew may be written with their vowels or without, and Arabic with its letters drawn out.
+_OPTIONAL = regex.compile(r"[\u0640\u064b-\u0652\u0670\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]+")
+_ONE_WAY = str.maketrans("’ʼ׳״”", "'''\"\"")
 _UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 _MARKS = regex.compile(r"\p{Mn}")
 # Letters with a place of their own in an alphabet: after z, in this order, or else after their plain letter.
@@ -24,12 +31,15 @@ _BROKEN = re.compile(r"([-‐‑\u00ad])[ \t]*\n[ \t]*")
 
 
 def legible(word: str) -> str:
-    """Composed accents, no ligatures, nothing invisible. Apostrophes stay as written."""
-    return word if word.isascii() else unicodedata.normalize("NFC", word.translate(_PLAIN))
+    """Composed accents, no ligatures, nothing invisible or optional. Apostrophes stay as written."""
+    if word.isascii():
+        return word
+    plain = unicodedata.normalize("NFC", word.translate(_PLAIN))
+    return _OPTIONAL.sub("", plain) or plain
 
 
 def counted(word: str) -> str:
-    return word if word.isascii() else legible(word).replace("’", "'").replace("ʼ", "'")
+    return word if word.isascii() else legible(word).translate(_ONE_WAY)
 
 
 def unaccented(word: str) -> str:

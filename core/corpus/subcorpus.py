@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 
+from phraseweave.core.corpus.annotations import moved
 from phraseweave.core.corpus.corpus import NUMBER, Corpus, is_numeric
 from phraseweave.core.corpus.languages import language_code
+from phraseweave.core.corpus.paragraphs import without_repeats
 from phraseweave.core.corpus.periods import as_dates, place_label
 from phraseweave.core.errors import InputError, RuleError
 from phraseweave.core.runtime.arrays import frozen
@@ -78,7 +79,12 @@ def select_documents(corpus: Corpus, *, where: Entries, duplicates: Duplicates) 
     rows = chosen[np.sort(np.unique(corpus.originals[chosen], return_index=True)[1])]
     copies = set(corpus.files[chosen].tolist()) - set(corpus.files[rows].tolist())
     report = [entry | {"skipped": True} if row in copies else entry for row, entry in enumerate(corpus.report)]
-    return replace(_take(corpus, rows), report=report)
+    once = replace(_take(corpus, rows), report=report)
+    if duplicates == "once":
+        return once
+    once = without_repeats(once)
+    is_left = np.logical_or.reduceat(once.text > ord(" "), once.offsets[:-1])
+    return _take(once, np.flatnonzero(is_left))
 
 
 def language_of(corpus: Callable[[], Corpus], *, language: str) -> str:
@@ -112,10 +118,7 @@ def _take(corpus: Corpus, rows: np.ndarray) -> Corpus:
     offsets = np.r_[0, np.cumsum(np.diff(corpus.offsets)[rows])]
     owner = corpus.document_at(corpus.annotations["start"].to_numpy())
     kept = np.isin(owner, rows)
-    annotations = corpus.annotations.filter(kept)
     shift = (offsets[:-1] - corpus.offsets[rows])[np.searchsorted(rows, owner[kept])]
-    for column, name in enumerate(["start", "end"]):
-        annotations = annotations.set_column(column, name, pa.array(annotations[name].to_numpy() + shift))
     return Corpus(
         text=frozen(np.concatenate([corpus.text[corpus.offsets[row] : corpus.offsets[row + 1]] for row in rows])),
         offsets=offsets,
@@ -125,6 +128,6 @@ def _take(corpus: Corpus, rows: np.ndarray) -> Corpus:
         originals=corpus.originals[rows],
         wrapped=corpus.wrapped[rows],
         annotated=corpus.annotated[rows],
-        annotations=annotations,
+        annotations=moved(corpus.annotations.filter(kept), shift),
         report=corpus.report,
     )

@@ -8,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.gaps import Words
 from phraseweave.core.corpus.languages import language
 from phraseweave.core.corpus.scanner import Mode
 from phraseweave.core.corpus.spelling import counted, legible
 from phraseweave.core.corpus.tokens import BOUNDARY, PADDING, Tokens
-from phraseweave.core.corpus.words import Words, split_words
+from phraseweave.core.corpus.words import split_words
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.arrays import frozen
 from phraseweave.core.runtime.threads import parallel_map
@@ -69,10 +70,10 @@ def relabel(corpus: Corpus, forms: Tokens, labels: pa.Array, *, are_lemmas: bool
 def fold_case(tokens: Tokens, *, case: Case) -> Tokens:
     if case == "keep":
         return tokens
-    words, id_of = ordered([each.casefold() for each in tokens.words])
+    words, id_of = ordered(list(map(tokens.fold, tokens.words)))
     lemmas: dict[str, dict[tuple[int, ...], None]] = {}
     for form, readings in tokens.lemmas.items():
-        lemmas.setdefault(form.casefold(), {}).update(dict.fromkeys(tuple(id_of[each].tolist()) for each in readings))
+        lemmas.setdefault(tokens.fold(form), {}).update(dict.fromkeys(tuple(id_of[each].tolist()) for each in readings))
     return replace(
         tokens,
         ids=frozen(id_of[tokens.spelled]),

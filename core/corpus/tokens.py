@@ -1,7 +1,7 @@
 """A corpus as numbers: an id a token, with 0 between segments."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby
@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phraseweave.core.corpus.languages import language
+from phraseweave.core.corpus.gaps import TSHEG
+from phraseweave.core.corpus.languages import case_folder, language
 from phraseweave.core.corpus.scanner import Mode
 from phraseweave.core.corpus.spelling import counted
 from phraseweave.core.corpus.words import UNSPACED, words_in
@@ -53,10 +54,15 @@ class Tokens:
     def counts(self) -> np.ndarray:
         return np.bincount(self.spelling_ids, self.spelling_counts).astype(np.int64)
 
+    @property
+    def fold(self) -> Callable[[str], str]:
+        """Takes away a word's case, as its language does."""
+        return case_folder(self.language)
+
     @cached_property
     def caseless(self) -> list[str]:
         """By id: the word with its case folded."""
-        return self.words if self.folded else [word.casefold() for word in self.words]
+        return self.words if self.folded else list(map(self.fold, self.words))
 
     @cached_property
     def importance(self) -> np.ndarray:
@@ -79,11 +85,13 @@ class Tokens:
     def gap_after(self, word: str) -> str:
         if self.mode == "whitespace":
             return " "
+        if "\u0f40" <= word[-1:] <= "\u0fbc":
+            return TSHEG
         joined = word.endswith(("'", "’")) and counted(word)[:-1].lower() in language(self.language).elisions
         return "" if joined or self.mode == "character" or (self.mode == "unspaced" and UNSPACED.match(word)) else " "
 
     def join(self, words: Sequence[str]) -> str:
-        return "".join(word + self.gap_after(word) for word in words).rstrip(" ")
+        return "".join(word + self.gap_after(word) for word in words).rstrip(f" {TSHEG}")
 
     def spelled_at(self, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """The spellings of the n-gram at each start, a row each, filled up with boundaries."""
@@ -106,7 +114,7 @@ class Tokens:
     def normal(self, word: str) -> str:
         """The spelling under which it is counted."""
         word = word if self.mode == "whitespace" else counted(word)
-        return word.casefold() if self.folded else word
+        return self.fold(word) if self.folded else word
 
     def id_of(self, word: str) -> int:
         word = self.normal(word)
@@ -168,5 +176,5 @@ class Tokens:
 
     def among(self, words: Iterable[str]) -> np.ndarray:
         """By id: whether the word is one of these, whatever its case."""
-        wanted = {counted(word).casefold() for word in words}
+        wanted = {self.fold(counted(word)) for word in words}
         return np.array([word in wanted for word in self.caseless], bool)

@@ -5,8 +5,8 @@ run once for each distinct word or gap, and reach the millions of occurrences by
 """
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,27 +15,16 @@ import regex
 
 from phraseweave.core.corpus import scanner
 from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.gaps import CLOSING, LINE_BREAK, SPACE, Words, gap_kind
 from phraseweave.core.corpus.languages import Language
+from phraseweave.core.corpus.marks import attach_marks
 from phraseweave.core.corpus.scanner import Mode
-from phraseweave.core.corpus.spelling import counted, mend_line_ends
+from phraseweave.core.corpus.spelling import mend_line_ends
 from phraseweave.core.runtime.threads import parallel_map
 
 _BLOCK = 1 << 21
 _SAFE_CUT = re.compile(rb"\n\n|[a-z] (?=[a-z])")  # no rule looks across one of these
-_SPACE, _LINE_BREAK, _CLOSING = range(3)
-_VISIBLE = str.maketrans(dict.fromkeys(scanner.INVISIBLE))
-_INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}|(?![IVX])\p{Lu}")
 UNSPACED = regex.compile(f"[{scanner.UNSPACED_SCRIPTS}]")
-
-
-@dataclass(frozen=True)
-class Words:
-    types: list[str]  # may hold one spelling twice
-    codes: np.ndarray  # each word's type
-    starts: np.ndarray
-    ends: np.ndarray
-    closes: np.ndarray  # whether a segment ends after the word
-    mode: Mode  # of the scanner
 
 
 class _Pieces(NamedTuple):
@@ -55,15 +44,15 @@ def split_words(corpus: Corpus, mode: Mode, language: Language) -> Words:
 
     types = mend_line_ends(words.types, words.codes)
     words = replace(words, types=types)
-    kinds = np.array([_kind(gap) for gap in gaps], np.uint8)[gap_codes]
+    kinds = np.array([gap_kind(gap) for gap in gaps], np.uint8)[gap_codes]
     if mode == "character":  # an alphabet's characters combine only within a word
         spaced = np.array([not UNSPACED.match(each) for each in types], bool)[words.codes]
-        kinds[spaced & np.array([bool(gap) for gap in gaps], bool)[gap_codes]] = _CLOSING
+        kinds[spaced & np.array([bool(gap) for gap in gaps], bool)[gap_codes]] = CLOSING
     else:
-        words = _attach_periods(words, kinds, gaps, gap_codes, language)
-    breaks = np.flatnonzero(kinds == _LINE_BREAK)
-    kinds[breaks[corpus.wrapped[corpus.document_at(words.starts[breaks])]]] = _SPACE
-    return replace(words, closes=kinds != _SPACE)
+        words = attach_marks(words, kinds, gaps, gap_codes, language)
+    breaks = np.flatnonzero(kinds == LINE_BREAK)
+    kinds[breaks[corpus.wrapped[corpus.document_at(words.starts[breaks])]]] = SPACE
+    return replace(words, closes=kinds != SPACE)
 
 
 def words_in(text: str, mode: Mode, language: Language) -> list[str]:
@@ -114,13 +103,6 @@ def _join(blocks: Sequence[_Pieces]) -> _Pieces:
     return _Pieces(encoded.dictionary, codes, np.concatenate([block.starts for block in blocks]))
 
 
-def _kind(gap: str) -> int:
-    gap = gap.translate(_VISIBLE)
-    if gap.strip() or gap.count("\n") > 1 or (any(mark in gap for mark in "\t\f\u2029") and "\n" not in gap):
-        return _CLOSING
-    return _LINE_BREAK if "\n" in gap or "\u2028" in gap else _SPACE
-
-
 def _is_unspaced(words: Words, gaps: list[str], gap_codes: np.ndarray) -> bool:
     """Whether Chinese, Japanese or Thai stands here with too few spaces to mark its words."""
     characters = np.array([0 if word.isascii() else len(UNSPACED.findall(word)) for word in words.types], int)
@@ -132,36 +114,3 @@ def _is_unspaced(words: Words, gaps: list[str], gap_codes: np.ndarray) -> bool:
     total = characters[words.codes[runs]].sum()
     letter_spaced = 50 < total < 1.15 * len(runs)  # as justified PDFs come out
     return bool(total > len(words.codes) / 1000 and (total > 6 * spaces or letter_spaced))
-
-
-def _attach_periods(
-    words: Words, kinds: np.ndarray, gaps: list[str], gap_codes: np.ndarray, language: Language
-) -> Words:
-    """Give each abbreviation its period, which then closes no segment. Changes the arrays in place."""
-    dotted = np.flatnonzero(np.array([gap.startswith(".") for gap in gaps], bool)[gap_codes])
-
-    def holds(test: Callable[[str], object], codes: np.ndarray) -> np.ndarray:
-        distinct, back = np.unique(codes, return_inverse=True)
-        return np.array([bool(test(words.types[code])) for code in distinct], bool)[back]
-
-    own, following = words.codes[dotted], words.codes[np.minimum(dotted + 1, len(words.codes) - 1)]
-    rest = np.array([_kind(gap[1:]) for gap in gaps], np.uint8)[gap_codes[dotted]]
-    numbered = holds(language.before_numbers.__contains__, own) & (rest == _SPACE)
-    numbered[numbered] = holds(lambda word: word[0].isdigit(), following[numbered])
-    short = (
-        numbered
-        | holds(language.titles.__contains__, own)
-        | holds(lambda word: word in language.abbreviations or _INITIALS.fullmatch(word), own)
-    )
-    dotted, own, following, rest = dotted[short], own[short], following[short], rest[short]
-
-    def starts_sentence(word: str) -> bool:
-        return word[0].isupper() and counted(word).casefold() in language.function_words
-
-    # In J. A. Smith, the A is an initial.
-    in_name = holds(language.titles.__contains__, own) | np.r_[np.diff(dotted) == 1, False][: len(dotted)]
-    kinds[dotted] = np.where(holds(starts_sentence, following) & ~in_name, _CLOSING, rest)
-    distinct, back = np.unique(own, return_inverse=True)
-    words.codes[dotted] = len(words.types) + back
-    words.ends[dotted] += 1
-    return replace(words, types=words.types + [words.types[code] + "." for code in distinct])

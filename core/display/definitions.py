@@ -1,9 +1,12 @@
 """Each technical word, explained once. Pages and reports use these sentences and no others."""
 
+from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.settings import DEFAULTS, OPTIONS, Settings
 
 DEFINITIONS = {
     "glue": OPTIONS["measure"].help.partition(". ")[0] + ".",
+    "repeated": "The share of the words that stand in a paragraph which has come before, word for word. To leave "
+    "those out, set Repeated text to count each paragraph once.",
     "segment": "A segment is a stretch of words between punctuation marks. No expression crosses its ends.",
     "cluster": "A cluster is a class of expressions, not a topic. Its members are alike in how well their words "
     "predict each other and, when clustered by grammar, in their kind and word classes.",
@@ -47,3 +50,10 @@ def no_expressions(settings: Settings) -> str:
         settings.case == "keep"
     )
     return f"No expression meets these settings. Try {', or '.join([*remedies, 'a larger corpus'])}."
+
+
+def doubts_about(corpus: Corpus) -> str:
+    """The first file that may have been misread, and how many more there are. Empty if there is none."""
+    doubtful = [entry for entry in corpus.report if entry["doubtful"] and not entry["skipped"]]
+    more = f" The list of files has doubts about {len(doubtful) - 1:,} more." if len(doubtful) > 1 else ""
+    return f"{doubtful[0]['file']}: {doubtful[0]['note']}{more}" if doubtful else ""

@@ -6,19 +6,31 @@ from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.summaries import fewer_clusters
 from phraseweave.core.display.definitions import CHARACTERS_AS_UNITS, no_expressions
+from phraseweave.core.errors import DoubtfulFileWarning, SkippedFileWarning
 from phraseweave.core.export.folder import ResultsFolder
 from phraseweave.core.export.tables import Results
 from phraseweave.core.export.tbx import NO_TERMS
 from phraseweave.core.runtime import progress
 from phraseweave.core.settings import split_correction
 
+_NOTED_FILES = 50
+
 
 def remark_on_reading(analysis: Analysis) -> None:
     monitor = progress.monitor.get()
-    for entry, as_read in zip(analysis.get(stages.CORPUS).report, analysis.get(stages.LOADED).report, strict=True):
-        if entry["note"]:
-            said = f"{entry['file']}: {entry['note']}"
-            monitor.remark(f"Skipped {said}" if entry["skipped"] else said, serious=as_read["skipped"])
+    corpus = analysis.get(stages.CORPUS)
+    for entry, as_read in zip(corpus.report, analysis.get(stages.LOADED).report, strict=True):
+        if entry["note"] and entry["skipped"]:
+            monitor.remark(
+                f"Skipped {entry['file']}: {entry['note']}", SkippedFileWarning if as_read["skipped"] else None
+            )
+    noted = sorted(
+        (each for each in corpus.report if each["note"] and not each["skipped"]), key=lambda each: not each["doubtful"]
+    )
+    for entry in noted[:_NOTED_FILES]:
+        monitor.remark(f"{entry['file']}: {entry['note']}", DoubtfulFileWarning if entry["doubtful"] else None)
+    if len(noted) > _NOTED_FILES:
+        monitor.remark(f"{len(noted) - _NOTED_FILES:,} more files have notes. The Corpus page lists them all.")
     if analysis.get(stages.TOKENS).mode == "unspaced":
         monitor.remark(CHARACTERS_AS_UNITS)
 

@@ -54,7 +54,7 @@ def least_frequency(tokens: Tokens, per_million: float) -> int:
 def glossary_keys(finder: Finder, term: str) -> set[tuple[str, ...]]:
     """The words that a glossary's entry stands for, without their case, as a glossary's capitals say little."""
     tokens = finder.tokens
-    keys = {tuple(counted(word).casefold() for word in tokens.split(term))}
+    keys = {tuple(tokens.fold(counted(word)) for word in tokens.split(term))}
     if tokens.lemmas and UNKNOWN not in (ids := finder.encode(term)):
         keys.add(tuple(tokens.caseless[each] for each in ids))
     return keys

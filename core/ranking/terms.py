@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 import numpy as np
 
+from phraseweave.core.corpus.general_use import general_shares
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.counting.index import Index
@@ -69,15 +70,8 @@ def _keyness(evidence: Evidence) -> np.ndarray:
 
 def _word_keyness(tokens: Tokens) -> np.ndarray:
     """By id: how rare the word is in general use, plus half its excess here, in powers of ten."""
-    import wordfreq
-
-    if tokens.language not in wordfreq.available_languages():
+    if (share := general_shares(tokens.shown, tokens.language)) is None:
         return np.zeros(len(tokens.words))
-    general = wordfreq.get_frequency_dict(tokens.language)
-    # wordfreq lists no compounds with hyphens: such a word is as rare as its rarest part, or rarer.
-    share = np.array(
-        [general.get(word) or min(general.get(part, 0) for part in word.split("-")) / 10 for word in tokens.caseless]
-    )
     share = np.clip(share, 1e-7, 1e-3)
     excess = np.log10(np.maximum(tokens.counts, 1) / tokens.size / share).clip(0, 3)
     return (-np.log10(share) - 3) + excess * tokens.counts / (tokens.counts + 2) / 2

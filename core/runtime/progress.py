@@ -21,8 +21,8 @@ class Monitor:
     def hear(self, stage: str, fraction: float) -> None:
         self.stage, self.fraction = stage, fraction
 
-    def remark(self, text: str, *, serious: bool = False) -> None:
-        """Something that the user may want to know. `serious` if the result lacks something for it."""
+    def remark(self, text: str, warning: type[Warning] | None = None) -> None:
+        """Something that the user may want to know. With a `warning`, the result may suffer from it."""
 
     def is_abandoned(self) -> bool:
         return False
@@ -63,10 +63,10 @@ def check() -> None:
         raise Cancelled
 
 
-def interruptible(items: Iterable[Item]) -> Iterator[Item]:
+def interruptible(items: Iterable[Item], every: int = 64) -> Iterator[Item]:
     """For a long loop of short steps."""
     for number, item in enumerate(items):
-        if number % 64 == 0:
+        if number % every == 0:
             check()
         yield item
 

@@ -112,10 +112,10 @@ def _meeting(text: Text, condition: Condition) -> np.ndarray:
 def _passing(text: Text, layer: str, test: Test) -> np.ndarray:
     """By distinct value of the layer."""
     if (literal := test.literal) is not None:
-        wanted = literal.casefold() if test.ignores_case else literal
+        wanted = text.tokens.fold(literal) if test.ignores_case else literal
         return pc.equal(text.values(layer, folded=test.ignores_case), wanted).to_numpy(zero_copy_only=False)
     if test.is_plain:  # Arrow's engine is many times faster
-        pattern = test.pattern.casefold() if test.ignores_case else test.pattern
+        pattern = text.tokens.fold(test.pattern) if test.ignores_case else test.pattern
         values = text.values(layer, folded=test.ignores_case)
         return pc.match_substring_regex(values, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
     fits = regex.compile(test.pattern, regex.IGNORECASE | regex.FULLCASE if test.ignores_case else 0).fullmatch

@@ -53,7 +53,7 @@ class Text:
         """The distinct ones, as they are counted."""
         if (layer, folded) not in self._values:
             values = map(counted, self.layers[layer][0])
-            self._values[layer, folded] = pa.array(map(str.casefold, values) if folded else values, pa.string())
+            self._values[layer, folded] = pa.array(map(self.tokens.fold, values) if folded else values, pa.string())
         return self._values[layer, folded]
 
     @cached_property
@@ -62,7 +62,7 @@ class Text:
 
     def has_word(self, typed: str) -> bool:
         """Whatever its case."""
-        return counted(typed).casefold() in self._words
+        return self.tokens.fold(counted(typed)) in self._words
 
     @cached_property
     def _words(self) -> set[str]:

@@ -7,8 +7,9 @@ import zlib
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from phraseweave.core.corpus.readers.package import read_member
 from phraseweave.core.corpus.samples import catalog, sample_source
-from phraseweave.core.corpus.sources import Source, from_bytes, read_member
+from phraseweave.core.corpus.sources import Source, from_bytes
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.limits import MB, enforce
 from phraseweave.core.settings import Settings

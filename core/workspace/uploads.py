@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import PurePosixPath
 
+from phraseweave.core.corpus.archives import unpack
 from phraseweave.core.corpus.folders import RESULTS_LIST, parse_results_list
-from phraseweave.core.corpus.sources import is_clutter, raw_files, shared_folders, unpack
+from phraseweave.core.corpus.sources import is_clutter, raw_files, shared_folders
 from phraseweave.core.errors import InputError, LimitError
 from phraseweave.core.runtime.limits import MB, require_memory
 from phraseweave.core.workspace.records import numbered

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from phraseweave.core.analysis import Analysis
+from phraseweave.core.corpus.archives import unpack
 from phraseweave.core.corpus.folders import could_not_open
-from phraseweave.core.corpus.sources import Source, raw_files, unpack
+from phraseweave.core.corpus.sources import Source, raw_files
 from phraseweave.core.errors import InputError, MissingCorpusError, SaveError
 from phraseweave.core.runtime.limits import MB, enforce
 from phraseweave.core.settings import Settings

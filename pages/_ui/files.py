@@ -7,7 +7,7 @@ import streamlit as st
 
 from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.rules import Rules
-from phraseweave.core.settings import LINE_BREAKS, OPTIONS
+from phraseweave.core.settings import HEADERS, LINE_BREAKS, OPTIONS
 from phraseweave.core.workspace import uploads
 from phraseweave.core.workspace.records import UPLOAD
 from phraseweave.pages._ui import text
@@ -61,7 +61,7 @@ def show_loader(visit: Visit) -> None:
             st.button("Load this text", type="primary", on_click=guarded(paste))
         else:
             uploader(
-                "Text, Word, PDF, HTML, XML and TEI, CSV, Excel, JSON, subtitles, CoNLL-U, vertical or tagged text",
+                "Text, Word, PDF, e-books, web pages, TEI, tables, subtitles, mail, CHAT, TMX, XLIFF or tagged text",
                 f"corpus-{way}",
                 lambda sent: load(uploads.of_folder(sent) if way == "folder" else uploads.of_files(sent)),
                 accept_multiple_files="directory" if way == "folder" else True,
@@ -75,7 +75,9 @@ def show_files(visit: Visit, corpus: Corpus, words: np.ndarray | None) -> int:
         return 0
     text.heading("Files")
     names = [entry["file"] for entry in report]
-    order = sorted(range(len(report)), key=lambda row: (not report[row]["skipped"], not report[row]["note"]))
+    order = sorted(
+        range(len(report)), key=lambda row: [not report[row][each] for each in ("skipped", "doubtful", "note")]
+    )
     asking = next((row for row in order if report[row]["skipped"] and report[row]["columns"]), None)
     chosen = visit.key(f"file-{visit.analysis.source.fingerprint}")  # a row's number holds only for these files
     selected = st.session_state.get(chosen, order[0] if asking is None else asking)
@@ -110,7 +112,7 @@ def show_files(visit: Visit, corpus: Corpus, words: np.ndarray | None) -> int:
             height=300,
             on_select=partial(st.session_state.__setitem__, chosen),
         )
-    with st.expander("Change how files are read", expanded=bool(report[selected]["skipped"])):
+    with st.expander("Change how files are read", expanded=report[selected]["skipped"] or report[selected]["doubtful"]):
         rules = Rules.of(visit.project.settings, set(names), visit.analysis.source.name)
         _reading_controls(visit, rules, names[selected], report[selected]["columns"])
     if visit.project.kind == UPLOAD:
@@ -139,8 +141,9 @@ def _reading_controls(visit: Visit, rules: Rules, file: str, columns: list[str])
         "encoding": {each: each for each in _ENCODINGS},
         "line_breaks": LINE_BREAKS,
         "text_column": {each: each for each in columns},
+        "header": HEADERS if columns else {},
     }
-    for column, (name, options) in zip(st.columns(3), choices.items(), strict=True):
+    for column, (name, options) in zip(st.columns(len(choices)), choices.items(), strict=True):
         value = rules.value(name, target)
         options = {value: value} | options | {"": "Detect"}
         options.pop("auto", None)

@@ -1,10 +1,12 @@
 """One small reader a format. To add one, write `read(Incoming) -> list[Document]` and list it here."""
 
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
 from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers.recognition import STRUCTURED, true_suffix
 from phraseweave.core.errors import InputError
 
 MEMORY_PER_BYTE = 13  # the whole analysis at its peak, for each byte of text
@@ -18,6 +20,7 @@ class Format:
     # Bytes of memory for each byte of a file: to analyse what it holds, and while it alone is read.
     to_analyse: int = MEMORY_PER_BYTE
     to_read: int = 0
+    is_zipped: bool = False
 
 
 TEXT = Format("Text", "plain", ".txt")
@@ -25,18 +28,26 @@ FORMATS = {
     suffix: each
     for each in [
         Format("Markdown", "markdown", ".md .markdown", to_read=15),
-        Format("Word", "word", ".docx", to_analyse=0),
+        Format("Word", "word", ".docx .docm", to_analyse=0, is_zipped=True),
+        Format("OpenDocument", "open_text", ".odt", to_analyse=0, is_zipped=True),
+        Format("RTF", "rtf", ".rtf", to_analyse=0, to_read=12),
         Format("PDF", "pdf", ".pdf", to_analyse=0),
-        Format("HTML", "html", ".html .htm .xhtml", to_analyse=2, to_read=12),
+        Format("EPUB", "epub", ".epub", to_analyse=0, is_zipped=True),
+        Format("HTML", "html", ".html .htm .xhtml .sgm .sgml", to_analyse=2, to_read=12),
         Format("XML", "xml", ".xml .tei", to_analyse=2, to_read=12),
+        Format("Translations", "translations", ".tmx .xlf .xliff .sdlxliff .mqxliff .mxliff", to_analyse=2, to_read=12),
         Format("CSV", "delimited", ".csv"),
         Format("TSV", "delimited", ".tsv .tab"),
-        Format("Excel", "excel", ".xlsx", to_read=20),
+        Format("Excel", "excel", ".xlsx .xlsm", to_read=20, is_zipped=True),
+        Format("Excel", "excel", ".xls", to_read=20),
+        Format("OpenDocument", "open_spreadsheet", ".ods", to_read=20, is_zipped=True),
         Format("JSON", "json", ".json .jsonl .ndjson", to_analyse=4, to_read=10),
-        Format("Subtitles", "subtitles", ".srt .vtt", to_analyse=6, to_read=11),
-        Format("CoNLL-U", "conllu", ".conllu", to_analyse=12, to_read=20),
-        Format("Vertical", "vertical", ".vert .vrt", to_analyse=25, to_read=50),
-        Format("Tagged text", "tagged", ".pos", to_analyse=60, to_read=75),
+        Format("Subtitles", "subtitles", ".srt .vtt .sbv", to_analyse=6, to_read=11),
+        Format("Mail", "mail", ".eml .mbox", to_analyse=2, to_read=10),
+        Format("CHAT", "chat", ".cha", to_analyse=6, to_read=10),
+        Format("CoNLL-U", "conllu", ".conllu .conllup .conllulex .cupt", to_analyse=6, to_read=14),
+        Format("Vertical", "vertical", ".vert .vrt .conll .wlp", to_analyse=16, to_read=20),
+        Format("Tagged text", "tagged", ".pos", to_analyse=28, to_read=28),
         TEXT,
     ]
     for suffix in each.suffixes.split()
@@ -45,15 +56,16 @@ FORMATS = {
 UNREADABLE = {
     suffix: reason
     for reason, suffixes in [
-        ("It is in an old or unusual word-processor format. Save it as .docx.", ".doc .rtf .odt .pages"),
-        ("It is in an old or unusual spreadsheet format. Save it as .xlsx or .csv.", ".xls .ods .numbers"),
-        ("It is a presentation or an e-book. Save it as PDF or text.", ".ppt .pptx .epub .mobi"),
+        ("It is in an unusual word-processor format. Save it as .docx.", ".pages .wpd"),
+        ("It is in an unusual spreadsheet format. Save it as .xlsx or .csv.", ".numbers .xlsb"),
+        ("It is a presentation or an e-book. Save it as PDF or text.", ".ppt .pptx .odp .mobi .azw3"),
+        ("It is in Outlook's own format. Save the messages as .eml.", ".msg .pst"),
         (
             "It is a picture. Run text recognition (OCR) on it, and load the text.",
             ".png .jpg .jpeg .gif .tif .tiff .bmp .webp .heic .svg",
         ),
         ("It is sound or video. Load a transcript or subtitles.", ".mp3 .wav .m4a .mp4 .mov .avi .mkv"),
-        ("It is an archive, but not a zip. Unpack it and load the files.", ".7z .rar .tar .gz .tgz .bz2 .xz"),
+        ("It is an archive of a kind that cannot be opened. Unpack it and load the files.", ".7z .rar .zst"),
         ("It is a project file. Open it under Corpus › Projects, or with open_project in Python.", ".phraseweave"),
     ]
     for suffix in suffixes.split()
@@ -66,15 +78,17 @@ def format_of(suffix: str) -> Format:
 
 def read_file(suffix: str, file: Incoming, *, verbatim: bool) -> tuple[str, list[Document]]:
     """The file's format, by name, and its documents. `verbatim` text is taken just as it is."""
-    if suffix == ".zip":
-        raise InputError("It is not a whole zip. Download or pack it again.")
-    found = format_of(suffix)
-    if found is TEXT:
-        if verbatim:
-            return "Tokenised text", [Document(file.text)]
-        found = format_of(_reader(TEXT).disguised_format(file))
-    return found.name, _reader(found).read(file)
+    is_text = format_of(suffix) is TEXT
+    if is_text and verbatim:
+        return "Tokenised text", [Document(file.text)]
+    if (suffix := true_suffix(suffix, file, is_text=is_text)) == STRUCTURED:
+        raise InputError(
+            "It is structured data or code, in a format that Phraseweave does not know. Export its text. If it is "
+            "prose after all, say what its line breaks are (--line-breaks)."
+        )
+    return format_of(suffix).name, _reader(format_of(suffix).module).read(file)
 
 
-def _reader(found: Format) -> ModuleType:
-    return import_module(f"{__name__}.{found.module}")
+@cache
+def _reader(module: str) -> ModuleType:
+    return import_module(f"{__name__}.{module}")

@@ -1,50 +1,71 @@
-"""CoNLL-U treebanks."""
+"""CoNLL-U treebanks, and the formats that add columns to it or name their own: CoNLL-U Plus and .cupt."""
 
-import io
-from collections.abc import Iterator
-from typing import Any
+import re
 
-import conllu
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from phraseweave.core.corpus.document import Document, Incoming, Word, annotated_document
+from phraseweave.core.corpus.annotations import Annotated, by_value, rewritten
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers.token_rows import Rows
 from phraseweave.core.errors import InputError
-from phraseweave.core.runtime.progress import interruptible
 
-# Parsing these would take most of the time.
-_UNPARSED = dict.fromkeys(["feats", "head", "deps", "misc", "xpos"], lambda line, column: line[column])
+_USUAL_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+_OWN_COLUMNS = re.compile(r"^# *global\.columns *=(.*)", re.M)
+_NEW_DOCUMENT = re.compile(r"# *newdoc(?:[ _]id *= *(.*))?")
+_ID = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")  # a word's, or the range of a contraction. An empty node's has a period.
 
 
 def read(file: Incoming) -> list[Document]:
-    groups: list[tuple[str, list[list[Word]]]] = []
-    for sentence in interruptible(conllu.parse_incr(io.StringIO(file.text), field_parsers=_UNPARSED)):
-        name = sentence.metadata.get("newdoc id") or sentence.metadata.get("newdoc_id")
-        if name or not groups or "newdoc" in sentence.metadata:
-            groups.append((name or "", []))
-        groups[-1][1].append(list(_words(sentence)))
-    return [annotated_document(sentences, {}, name) for name, sentences in groups]
+    declared = _OWN_COLUMNS.search(file.text, 0, 20_000)
+    places = {name: place for place, name in enumerate((declared[1].upper() if declared else _USUAL_COLUMNS).split())}
+    if "FORM" not in places:
+        raise InputError("Its global.columns names no FORM.")
+    rows = Rows(file.text)
+    openings = rows.column(0)
+    is_comment = by_value(openings, lambda cell: cell.startswith("#"), bool)
+    is_comment &= (rows.widths < len(places)) | (places["FORM"] > 0)  # or else # is a word
+    is_blank = by_value(openings, lambda cell: not cell, bool)
+    lines = np.flatnonzero(~is_comment & ~is_blank)
+    if len(short := lines[rows.widths[lines] < len(places)]):
+        raise InputError(f"Line {short[0] + 1:,} lacks some of its {len(places)} columns, with tabs between them.")
+    opens_document = by_value(openings, lambda cell: bool(_NEW_DOCUMENT.fullmatch(cell)), bool)
+    names = [_NEW_DOCUMENT.sub(r"\1", each) for each in openings.filter(opens_document).to_pylist()]
+
+    def column(name: str, chosen: np.ndarray) -> pa.Array:
+        return rewritten(rows.column(places.get(name), chosen), lambda cell: "" if cell == "_" else cell)
+
+    firsts, lasts = (by_value(column("ID", lines), lambda id, n=n: _end_of(id, n), int) for n in (1, 2))  # type: ignore[misc]
+    if "ID" not in places:
+        firsts, lasts = lines + 1, np.zeros_like(lasts)
+    lines, firsts, lasts = (each[firsts > 0] for each in (lines, firsts, lasts))
+    sentences = np.cumsum(is_blank)[lines] + np.cumsum((np.diff(firsts, prepend=0) < 0) & (firsts == 1))
+    # A contraction's row is followed by those of its words.
+    is_word, order = lasts == 0, np.arange(len(lines))
+    is_written = ~is_word | (order > np.maximum.accumulate(np.where(is_word, -1, order + lasts - firsts + 1)))
+    words, tokens = lines[is_word], (np.cumsum(is_written) - 1)[is_word]
+    universal = column("UPOS", words).cast(pa.string())
+    annotated = Annotated(
+        forms=rows.column(places["FORM"], lines[is_written]),
+        sentences=sentences[is_written],
+        documents=np.cumsum(opens_document)[lines[is_written]],
+        is_glued=by_value(column("MISC", lines[is_written]), lambda cell: "SpaceAfter=No" in cell, bool),
+        lemmas=column("LEMMA", words),
+        tags=pc.if_else(pc.equal(universal, ""), column("XPOS", words).cast(pa.string()), universal),
+        tokens=tokens,
+        heads=_heads(column("HEAD", words), firsts[is_word], sentences[is_word], tokens),
+        relations=column("DEPREL", words),
+    )
+    return annotated.written_out([(name, {}) for name in ["", *names]])
 
 
-def _words(sentence: conllu.TokenList) -> Iterator[Word]:
-    for token in sentence:
-        if "misc" not in token:
-            raise InputError(f"The row of “{token.get('form', token['id'])}” lacks some of CoNLL-U's ten columns.")
-    numbered = {token["id"]: token for token in sentence if isinstance(token["id"], int)}
-    written, place_of = list[Any](), dict[str, int]()  # the tokens of the text with their words, and each word's token
-    for token in sentence:
-        first, link, last = token["id"] if isinstance(token["id"], tuple) else (token["id"], "-", token["id"])
-        if link == "-" and str(last) not in place_of:  # no empty node, nor a part of a contraction already written
-            place_of |= dict.fromkeys(map(str, range(first, last + 1)), len(written))
-            written.append((token, [numbered[number] for number in range(first, last + 1)]))
-    for token, parts in written:
-        yield Word(
-            token["form"],
-            [_given(part["lemma"]) for part in parts],
-            [_given(part["upos"]) or _given(part["xpos"]) for part in parts],
-            "SpaceAfter=No" not in token["misc"],
-            place_of.get(parts[0]["head"]),
-            _given(parts[0]["deprel"]),
-        )
+def _end_of(id: str, end: int) -> int:
+    return int(found[end] or 0) if (found := _ID.fullmatch(id)) else 0
 
 
-def _given(value: str) -> str:
-    return "" if value == "_" else value
+def _heads(given: pa.Array, ids: np.ndarray, sentences: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """By word: the token that it hangs on, or -1."""
+    heads = by_value(given, lambda id: _end_of(id, 1), int)
+    words = (np.arange(len(ids)) + heads - ids).clip(0, len(ids) - 1)
+    return np.where((ids[words] == heads) & (sentences[words] == sentences), tokens[words], -1)

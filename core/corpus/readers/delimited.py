@@ -17,10 +17,10 @@ _EXCEL_HINT = re.compile(r"sep=.\n", re.I)
 
 
 def read(file: Incoming) -> list[Document]:
-    return records.to_documents(read_records(file.text), file)
+    return records.to_documents(records.from_rows(read_rows(file.text), file), file)
 
 
-def read_records(text: str) -> list[records.Record]:
+def read_rows(text: str) -> list[list[str]]:
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() :]
     shapes = {separator: _shape(text, separator) for separator in "\t;,|"}
@@ -44,7 +44,7 @@ def read_records(text: str) -> list[records.Record]:
                 f"Row {number} has {len(row)} cells where the header has {width}. Put text that holds "
                 f"“{separator}” in quotation marks, or save the table as .xlsx."
             )
-    return records.from_rows(rows)
+    return rows
 
 
 def _rows(text: str, separator: str, quoting: Any) -> list[list[str]]:

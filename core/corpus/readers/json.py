@@ -7,6 +7,7 @@ from typing import Any
 
 from phraseweave.core.corpus.document import Document, Incoming
 from phraseweave.core.corpus.readers import records
+from phraseweave.core.corpus.readers.headers import TEXT_NAMES
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.progress import interruptible
 
@@ -45,7 +46,7 @@ def _records_in(value: Any) -> list[Any]:
         return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]  # a list a column
     if kinds == {dict} and set.intersection(*map(set, inner)):  # records, by their ids
         return [{"key": key, **record} for key, each in value.items() for record in _as_records(each)]
-    if kinds == {str} and not records.TEXT_NAMES & set(map(str.lower, value)) and all(map(_spaces, inner)):
+    if kinds == {str} and not TEXT_NAMES & set(map(str.lower, value)) and all(map(_spaces, inner)):
         return [{"key": key, "text": each} for key, each in value.items()]
     # Otherwise the records are in its branches, unless it has more to say itself.
     branches = {key: each for key, each in value.items() if isinstance(each, list | dict) and _spaces(each)}

@@ -5,43 +5,52 @@ import threading
 from collections import Counter
 
 import pypdfium2
+import regex
 
 from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers.pdf_lines import lines_of
 from phraseweave.core.errors import InputError
-from phraseweave.core.runtime import progress
+from phraseweave.core.runtime.progress import interruptible
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 _MARGIN = 3  # lines at the top and at the bottom of a page that may be running heads
 _NARROWEST = 35  # characters in a column
 _NUMBER = re.compile(r"\d{1,5}")
 _FOLIO = re.compile(r"[-– ]*(?:\d{1,4}|[ivxl]+)[-– ]*")
-_LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's marks for it
+_ILLEGIBLE = regex.compile(r"[\p{Cc}\p{Co}\p{Cn}\p{Cs}\ufffd!#$%&*+<=>@\\^`{|}~¡-¬®-¿]")
+_ACCENTED = regex.compile("[À-ÿ]")
 
 
 def read(file: Incoming) -> list[Document]:
     with _ONE_AT_A_TIME:
         try:
             with pypdfium2.PdfDocument(file.data) as pdf:
-                texts = [_text_of(page) for page in pdf]
+                pages = [lines_of(page) for page in interruptible(pdf, every=1)]
         except pypdfium2.PdfiumError as error:
             raise InputError("It is damaged or protected by a password. Save an open copy.") from error
-    pages = [
-        [line.strip() for line in _LINE_END_HYPHEN.sub("-\n", text).splitlines() if line.strip()] for text in texts
-    ]
     if not any(pages):
         raise InputError("It is a scan, with no text in it. Run text recognition (OCR) on it first.")
     if blank := sum(not page for page in pages):
-        file.note = f"{blank} of its {len(pages)} pages hold no text. If they are scans, run OCR on them."
+        file.notes.append(f"{blank} of its {len(pages)} pages hold no text. If they are scans, run OCR on them.")
+    garbled = sum(map(_is_gibberish, pages))
+    if 2 * garbled > len(pages) - blank:
+        raise InputError(
+            "Its text layer is gibberish. Run text recognition (OCR) on it, or load the original document."
+        )
+    if garbled:
+        file.doubt(f"{garbled} of its {len(pages)} pages look like gibberish. If so, run text recognition (OCR) on it.")
     lines, removed = _without_running_heads(pages)
     if removed:
-        file.note += f" Left out {len(removed):,} running heads and page numbers, such as “{removed[0][:60]}”."
+        file.notes.append(f"Left out {len(removed):,} running heads and page numbers, such as “{removed[0][:60]}”.")
     text = "".join(line + ("\n" if _runs_on(lines, at) else "\n\n") for at, line in enumerate(lines))
     return [Document(text, line_breaks="wrapped")]
 
 
-def _text_of(page: pypdfium2.PdfPage) -> str:
-    progress.check()
-    return page.get_textpage().get_text_range()
+def _is_gibberish(page: list[str]) -> bool:
+    """Without a table from its shapes to letters, a font gives control codes, symbols or a soup of accents."""
+    text = "".join(page)
+    letters, odd = sum(map(str.isalnum, text)), len(_ILLEGIBLE.findall(text))
+    return len(text) > 20 and (odd > 0.12 * len(text) or len(_ACCENTED.findall(text)) > 0.6 * letters > 0)
 
 
 def _runs_on(lines: list[str], at: int) -> bool:

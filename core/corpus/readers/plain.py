@@ -1,42 +1,25 @@
-"""Plain text, and the formats that people save as .txt."""
+"""Plain text."""
 
+import html.entities
 import re
 
 from phraseweave.core.corpus.document import Document, Incoming
-from phraseweave.core.corpus.readers import tagged
+from phraseweave.core.corpus.readers.gutenberg import without_licence
 
-_GUTENBERG_START = re.compile(r"^\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*", re.M | re.I)
-_GUTENBERG_END = re.compile(r"^(?:\*\*\* ?END OF TH(?:E|IS)|End of(?: the| this)?) Project Gutenberg", re.M | re.I)
-_CONLLU_ROW = re.compile(r"\d[\d.-]*(?:\t[^\t]+){9}")
-_VERTICAL_ROW = re.compile(r"[^\s]+(?:\t[^\t ]+)+|</?\w+(?: [^>]*)?/?>")
-
-
-def disguised_format(file: Incoming) -> str:
-    """The suffix that this file should have had."""
-    if file.data.startswith(b"%PDF-"):
-        return ".pdf"
-    head = file.text[:4000]
-    lines = [line for line in head.split("\n")[:60] if line.strip() and not line.startswith("# ")]
-    if head.lstrip().lower().startswith(("<!doctype html", "<html")):
-        return ".html"
-    if head.lstrip().startswith("<?xml"):
-        return ".xml"
-    if "\t" in head and sum("\t" in line for line in lines) >= 3:
-        if sum(bool(_CONLLU_ROW.fullmatch(line)) for line in lines) >= 0.8 * len(lines):
-            return ".conllu"
-        if sum(bool(_VERTICAL_ROW.fullmatch(line)) for line in lines) >= 0.9 * len(lines):
-            return ".vert"
-    return ".pos" if tagged.separator_of(head) else ".txt"
+_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
+_BREAK = re.compile(r"<br ?/?>", re.I)
 
 
 def read(file: Incoming) -> list[Document]:
-    return [Document(without_gutenberg_licence(file.text, file), line_breaks="auto")]
+    return [Document(unescaped(without_licence(file.text, file)), line_breaks="auto")]
 
 
-def without_gutenberg_licence(text: str, file: Incoming) -> str:
-    start = _GUTENBERG_START.search(text, 0, 20_000) if "***" in text[:20_000] else None
-    if not start:
-        return text
-    end = _GUTENBERG_END.search(text, start.end())
-    file.note = "Project Gutenberg's header and licence were left out."
-    return text[start.end() : end.start() if end else None].strip()
+def unescaped(text: str) -> str:
+    """Posts and reviews that were taken from the web keep its entities and line breaks."""
+    text = _BREAK.sub("\n", text) if "<" in text else text
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = f"{entity[1]};"
+    return html.unescape(f"&{name}") if name[0] == "#" else html.entities.html5.get(name, entity[0])

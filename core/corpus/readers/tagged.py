@@ -1,31 +1,25 @@
 """Tagged text: word_TAG or word/TAG, a sentence a line."""
 
-from phraseweave.core.corpus.document import Document, Incoming, Word, annotated_document
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phraseweave.core.corpus.annotations import Annotated, rewritten
+from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.corpus.readers.recognition import tag_separator
 from phraseweave.core.errors import InputError
 
 
-def separator_of(text: str) -> str | None:
-    """The character that joins nearly every word to a short tag, if there is one."""
-    chunks = text[:2000].split()[:100]
-    for separator in "_/":
-        if text.count(separator, 0, 2000) < 3:
-            continue
-        pairs = [chunk.rpartition(separator) for chunk in chunks]
-        tags = [tag for form, _, tag in pairs if form and 0 < len(tag) <= 12 and not tag.isdigit()]
-        if len(tags) >= 0.9 * len(chunks):
-            return separator
-    return None
-
-
 def read(file: Incoming) -> list[Document]:
-    text = file.text
-    separator = separator_of(text)
-    if not separator:
+    if not (separator := tag_separator(file.text)):
         raise InputError("Its words are not written as word_TAG or word/TAG.")
-    sentences = ([_word(chunk, separator) for chunk in line.split()] for line in text.split("\n"))
-    return [annotated_document(sentences, {})]
-
-
-def _word(chunk: str, separator: str) -> Word:
-    form, _, tag = chunk.rpartition(separator)
-    return Word(form, [""], [tag]) if form else Word(chunk, [""], ["X"])
+    lines = pc.ascii_split_whitespace(pa.array(file.text.split("\n"), pa.large_string()))
+    is_word = pc.not_equal(lines.flatten(), "")
+    chunks = lines.flatten().filter(is_word).dictionary_encode()
+    annotated = Annotated(
+        forms=rewritten(chunks, lambda chunk: chunk.rpartition(separator)[0] or chunk),
+        tags=rewritten(chunks, lambda chunk: chunk.rpartition(separator)[2] if separator in chunk[1:] else "X"),
+        sentences=lines.value_parent_indices().filter(is_word).to_numpy(),
+        documents=np.zeros(len(chunks), np.int8),
+    )
+    return annotated.written_out([("", {})])
