@@ -18,6 +18,7 @@ from phraseweave.core.clusters.clustering import form_clusters
 from phraseweave.core.clusters.coordinates import scale
 from phraseweave.core.clusters.points import prepare_points
 from phraseweave.core.corpus.sources import from_bytes
+from phraseweave.core.queries.corpus_tables import word_table
 from tests.corpus.fixtures import PARAGRAPHS, WRITERS, written
 
 _COLIBRI = """
@@ -117,6 +118,44 @@ def readers(_: Path, __: Path) -> None:
         row(suffix, f"{times[1]:.3f}", f"{times[2]:.3f}", f"{times[2] / times[1]:.1f}")
 
 
+def annotated(data: Path, scratch: Path) -> None:
+    """The same 2M words in each form."""
+    words = word_table(analysis_of(data / "eu_en_2m.zip")).to_pandas()
+    words["number"] = (words.groupby("segment").cumcount() + 1).astype(str)
+    tab = "\t"
+    rows = {
+        "conllu": words.number
+        + tab
+        + words.form
+        + tab
+        + words.lemma
+        + tab
+        + words.tag
+        + "\t_\tNumber=Sing\t1\tdep\t_\t_",
+        "vert": words.form + tab + words.tag + tab + words.lemma,
+        "pos": words.form + "_" + words.tag,
+        "txt": words.form,
+    }
+    segments = {suffix: each.groupby(words.segment).agg(list) for suffix, each in rows.items()}
+    texts = {
+        "conllu": "".join("# sent_id = x\n" + "\n".join(each) + "\n\n" for each in segments["conllu"]),
+        "vert": "".join("<s>\n" + "\n".join(each) + "\n</s>\n" for each in segments["vert"]),
+        **{suffix: "\n".join(map(" ".join, segments[suffix])) for suffix in ("pos", "txt")},
+    }
+    for suffix, text in texts.items():
+        (scratch / f"all.{suffix}").write_text(text, encoding="utf-8")
+    (scratch / "small").mkdir()
+    for number, part in enumerate(np.array_split(np.array(texts["txt"].split("\n"), object), 30_000)):
+        (scratch / "small" / f"{number}.txt").write_text("\n".join(part), encoding="utf-8")
+    heading("2M words as", "Read (words a second)", "`analyze` (s)", "Against plain text", "Peak (GB)")
+    names = {"all.txt": "plain text", "all.conllu": "CoNLL-U", "all.vert": "vertical", "all.pos": "tagged text"}
+    plain = 0.0
+    for name, label in (names | {"small": "30,000 files"}).items():
+        reading = seconds(lambda name=name: analysis_of(scratch / name).get(stages.CORPUS), 3)
+        whole, peak = sorted(run_command("analyze", scratch / name, "--out", scratch / "out") for _ in range(3))[1]
+        row(label, f"{len(words) / reading / 1e6:.1f}M", whole, f"{whole / (plain := plain or whole):.1f}", peak)
+
+
 def awkward(data: Path, scratch: Path) -> None:
     prose = analysis_of(data / "eu_en_20m.zip").get(stages.CORPUS).excerpt(0, 100_000_000)
     passage = " ".join(PARAGRAPHS) * 3
@@ -169,7 +208,7 @@ def classroom(data: Path, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = (extraction, exports, pam, readers, awkward, launch, dashboard, classroom, hundred_million)
+    parts = (extraction, exports, pam, readers, annotated, awkward, launch, dashboard, classroom, hundred_million)
     for part, data in chosen(__doc__, *parts):
         with tempfile.TemporaryDirectory() as temporary:
             part(data, Path(temporary))

@@ -43,6 +43,10 @@ def segments(content, **settings):
     ]
 
 
+def notes(files, **settings):
+    return {entry["file"]: entry["note"] for entry in analyse(files, **settings).get(stages.LOADED).report}
+
+
 def found(analysis):
     expressions = analysis.get(stages.EXPRESSIONS)
     return dict(zip(expressions.texts.to_pylist(), expressions.frequency.tolist(), strict=True))

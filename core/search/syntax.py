@@ -8,6 +8,7 @@ from typing import Any, NoReturn, Protocol, get_args
 
 import regex
 
+from phraseweave.core.corpus.gaps import TSHEG
 from phraseweave.core.corpus.spelling import counted
 from phraseweave.core.errors import QueryError
 from phraseweave.core.search.query import ANY_WORD, HAS_WORD, Attribute, Condition, Item, Joined, Query, Test, escaped
@@ -58,7 +59,7 @@ class Vocabulary(Protocol):
 
 def parse(typed: str, vocabulary: Vocabulary) -> Query:
     """Raises QueryError, which points at the mistake."""
-    typed = regex.sub("[“”„]", '"', typed.strip())
+    typed = regex.sub("[“”„]", '"', regex.sub(f"(?<=[\u0f40-\u0fbc]){TSHEG}", " ", typed).strip())
     if not typed or len(typed) > _MOST_CHARACTERS:
         raise QueryError(f"Type a word or a pattern, of up to {_MOST_CHARACTERS:,} characters.")
     is_cql = regex.search(r'^["[]|"%c|(?<!\\)\[\s*(\]|\w+\s*!?=)', typed) and not vocabulary.has_word(typed.split()[0])

@@ -7,13 +7,9 @@ from phraseweave.core import stages
 from phraseweave.core.corpus.samples import FOLDER
 from phraseweave.core.errors import InputError
 from tests.corpus.fixtures import PARAGRAPHS, WRITERS, delimited, excel, pdf, rows, written
-from tests.helpers import analyse, count, found, segments, zipped
+from tests.helpers import analyse, count, found, notes, segments, zipped
 
 CLEAN = segments(written("txt"))
-
-
-def notes(files, **settings):
-    return {entry["file"]: entry["note"] for entry in analyse(files, **settings).get(stages.LOADED).report}
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
@@ -21,7 +17,10 @@ def test_every_format_gives_the_same_text(suffix):
     assert segments({f"notices.{suffix.upper()}": written(suffix)}) == CLEAN
 
 
-@pytest.mark.parametrize("suffix", ["conllu", "vert", "pos", "pdf", "html"])
+@pytest.mark.parametrize(
+    "suffix",
+    ["conllu", "vert", "pos", "pdf", "html", "tei", "tsv", "csv", "json", "jsonl", "srt", "rtf", "eml", "cha", "tmx"],
+)
 def test_a_format_saved_as_txt_is_recognised(suffix):
     assert segments({"notices.txt": written(suffix)}) == CLEAN
 
@@ -142,12 +141,17 @@ def test_gutenberg_licence_is_not_text():
     assert segments(book) == ["The tide rose"]
 
 
-def test_xml_entities_are_neither_expanded_nor_fetched(tmp_path):
+def test_xml_entities_are_never_fetched_and_never_multiply(tmp_path):
     (tmp_path / "private").write_text("fetched")
-    declarations = f'<!DOCTYPE t [<!ENTITY a "expanded"><!ENTITY f SYSTEM "{(tmp_path / "private").as_uri()}">]>'
-    analysis = analyse({"a.xml": f'{declarations}<t kind="&a;"><p>salt &amp; oil &a; and &f; caf&#233;</p></t>'})
-    assert analysis.get(stages.TOKENS).words[1:] == ["and", "café", "oil", "salt"]
-    assert analysis.get(stages.CORPUS).fields == {}
+    declarations = f'<!ENTITY a "pepper"><!ENTITY b "&a; &a;"><!ENTITY f SYSTEM "{(tmp_path / "private").as_uri()}">'
+    files = {"a.xml": f'<!DOCTYPE t [{declarations}]><t kind="&a;"><p>salt &amp; oil &a; &b; and &f; caf&#233;</p></t>'}
+    assert segments(files) == ["salt", "oil pepper", "and", "café"]
+    assert analyse(files).get(stages.CORPUS).fields == {"kind": ["pepper"]}
+    assert "could not be expanded, such as &b;" in notes(files)["a.xml"]
+    nested = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    assert "not well-formed" in notes({"a.xml": f'<!DOCTYPE t [<!ENTITY e0 "ha">{nested}]><t a="&e9;">b</t>'})["a.xml"]
+    many = {"a.xml": f'<!DOCTYPE t [<!ENTITY e "{"word " * 40}">]><t>{"&e;" * 2000}</t>'}
+    assert len(analyse(many).get(stages.CORPUS).text) < 25_000
 
 
 def test_tei_takes_the_edited_reading():
@@ -224,7 +228,7 @@ def test_json_of_any_usual_shape_keeps_all_its_text(value):
             ["Salt air", "Fog"],
         ),
         ("a.xml", '<s><w>the</w><rs><w>red</w></rs> <w>har\n <lb break="no"/>bour</w></s>', ["the red harbour"]),
-        ("a.html", "<p>the 19<sup>th</sup> boat<sup>2</sup> sank", ["the 19th boat", "2", "sank"]),
+        ("a.html", "<p>the 19<sup>th</sup> boat<sup>2</sup> sank", ["the 19th boat sank"]),
     ],
 )
 def test_text_is_neither_lost_nor_invented(name, text, expected):

@@ -66,7 +66,7 @@ def test_too_many_files_and_too_deep_nesting(monkeypatch):
     archive = zipped({"a.txt": "text"})
     for _ in range(3):
         archive = zipped({"inner.zip": archive})
-    with pytest.raises(LimitError, match=r"deep\.zip.*3 zips inside one another"):
+    with pytest.raises(LimitError, match=r"deep\.zip.*3 archives inside one another"):
         analyse({"deep.zip": archive}).get(stages.LOADED)
     monkeypatch.setenv("PHRASEWEAVE_MAX_FILES", "5")
     with pytest.raises(LimitError, match=r"many\.zip.*5 files"):

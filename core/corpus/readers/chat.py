@@ -6,6 +6,7 @@ from collections import defaultdict
 import regex
 
 from phraseweave.core.corpus.document import Document, Incoming
+from phraseweave.core.runtime.progress import interruptible
 
 _TIER = re.compile(r"^([*@][^:\n]+):[ \t]*(.*(?:\n\t.*)*)", re.M)
 _ID_FIELDS = {"age": 3, "sex": 4, "group": 5, "role": 7}
@@ -24,7 +25,7 @@ _CODES = [
 
 def read(file: Incoming) -> list[Document]:
     said, facts = defaultdict(list), defaultdict[str, dict[str, str]](dict)
-    for name, content in _TIER.findall(file.text):
+    for name, content in (each.groups() for each in interruptible(_TIER.finditer(file.text))):
         if name.startswith("*"):
             said[name[1:]].append(_words(content))
         elif name == "@ID" and len(cells := content.split("|")) > _ID_FIELDS["role"]:

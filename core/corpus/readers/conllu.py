@@ -36,7 +36,8 @@ def read(file: Incoming) -> list[Document]:
     def column(name: str, chosen: np.ndarray) -> pa.Array:
         return rewritten(rows.column(places.get(name), chosen), lambda cell: "" if cell == "_" else cell)
 
-    firsts, lasts = (by_value(column("ID", lines), lambda id, n=n: _end_of(id, n), int) for n in (1, 2))  # type: ignore[misc]
+    ids = column("ID", lines)
+    firsts, lasts = by_value(ids, _first, int), by_value(ids, _last, int)
     if "ID" not in places:
         firsts, lasts = lines + 1, np.zeros_like(lasts)
     lines, firsts, lasts = (each[firsts > 0] for each in (lines, firsts, lasts))
@@ -45,6 +46,7 @@ def read(file: Incoming) -> list[Document]:
     is_word, order = lasts == 0, np.arange(len(lines))
     is_written = ~is_word | (order > np.maximum.accumulate(np.where(is_word, -1, order + lasts - firsts + 1)))
     words, tokens = lines[is_word], (np.cumsum(is_written) - 1)[is_word]
+    leaders = np.searchsorted(tokens, tokens)  # a contraction is linked as its first word is
     universal = column("UPOS", words).cast(pa.string())
     annotated = Annotated(
         forms=rows.column(places["FORM"], lines[is_written]),
@@ -54,18 +56,22 @@ def read(file: Incoming) -> list[Document]:
         lemmas=column("LEMMA", words),
         tags=pc.if_else(pc.equal(universal, ""), column("XPOS", words).cast(pa.string()), universal),
         tokens=tokens,
-        heads=_heads(column("HEAD", words), firsts[is_word], sentences[is_word], tokens),
-        relations=column("DEPREL", words),
+        heads=_heads(column("HEAD", words), firsts[is_word], sentences[is_word], tokens)[leaders],
+        relations=column("DEPREL", words[leaders]),
     )
     return annotated.written_out([(name, {}) for name in ["", *names]])
 
 
-def _end_of(id: str, end: int) -> int:
-    return int(found[end] or 0) if (found := _ID.fullmatch(id)) else 0
+def _first(id: str) -> int:
+    return int(found[1]) if (found := _ID.fullmatch(id)) else 0
+
+
+def _last(id: str) -> int:
+    return int(found[2] or 0) if (found := _ID.fullmatch(id)) else 0
 
 
 def _heads(given: pa.Array, ids: np.ndarray, sentences: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     """By word: the token that it hangs on, or -1."""
-    heads = by_value(given, lambda id: _end_of(id, 1), int)
+    heads = by_value(given, _first, int)
     words = (np.arange(len(ids)) + heads - ids).clip(0, len(ids) - 1)
     return np.where((ids[words] == heads) & (sentences[words] == sentences), tokens[words], -1)

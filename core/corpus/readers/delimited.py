@@ -9,6 +9,7 @@ from typing import Any
 
 from phraseweave.core.corpus.document import Document, Incoming
 from phraseweave.core.corpus.readers import records
+from phraseweave.core.corpus.readers.headers import TEXT_NAMES
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.progress import interruptible
 
@@ -26,8 +27,8 @@ def read_rows(text: str) -> list[list[str]]:
     shapes = {separator: _shape(text, separator) for separator in "\t;,|"}
     separator = max(shapes, key=lambda each: shapes[each][0])
     agreement, width = shapes[separator]
-    if agreement < 0.5:  # one column, whose commas are punctuation
-        separator, width = "\x1f", 1
+    if agreement < 0.5 or text.lstrip()[:20].partition("\n")[0].strip('" ').lower() in TEXT_NAMES:
+        separator, width = "\x1f", 1  # one column, whose commas are punctuation
     try:
         rows = _rows(text, separator, csv.QUOTE_MINIMAL)
     except csv.Error as error:

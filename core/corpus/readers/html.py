@@ -18,6 +18,7 @@ _INLINE = {
 }
 _UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _ASIDE_FROM_TEXT = re.compile(r"\b(?:pagenum|pagebreak|noteref|fnanchor)\b")  # the classes and roles that e-books use
+_RAISING = re.compile(r"\bsup(?:er|erscript)?\b", re.I)
 _END_TAGS = re.compile(r"</(?:body|html)\s*>", re.I)  # a browser shows what follows them
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
@@ -42,7 +43,18 @@ def visible_text(page: str) -> str:
 def _role(element: Any) -> str:
     if element.tag in _HIDDEN or (element.attrib and _is_hidden(element)):
         return SKIP
-    return RAISED if element.tag == "sup" else INLINE if element.tag in _INLINE else BLOCK
+    if element.tag == "sup" or (element.attrib and element.tag in _INLINE and _is_raised(element)):
+        return RAISED
+    return INLINE if element.tag in _INLINE else BLOCK
+
+
+def _is_raised(element: Any) -> bool:
+    """By its style, or as a number that links to a note from the very end of a word."""
+    before = element.getprevious().tail if element.getprevious() is not None else element.getparent().text
+    is_link = (
+        "#" in element.get("href", "") and (before or " ")[-1] not in " \xa0\n(" and (element.text or "").isdecimal()
+    )
+    return is_link or bool(_RAISING.search(f"{element.get('class', '')} {element.get('style', '')}"))
 
 
 def _is_hidden(element: Any) -> bool:

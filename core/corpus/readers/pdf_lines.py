@@ -53,7 +53,7 @@ def lines_of(page: pypdfium2.PdfPage) -> list[str]:
             cells = sorted((cell for row in block for cell in row), key=lambda cell: _nearest(edges, cell.edge))
             lines += [cell.text for cell in cells]
         else:
-            lines += [" ".join(cell.text for cell in row) for row in block]
+            lines += ["\t".join(cell.text for cell in row) for row in block]  # cells of a table
     return [stripped for line in lines if (stripped := note_marks.settled(line).strip())]
 
 
@@ -83,10 +83,14 @@ def _lines(letters: _Letters) -> list[_Letters]:
 
 
 def _carries_on(line: _Letters, more: _Letters) -> bool:
+    if _HAS_RIGHT_TO_LEFT(line.text + more.text):  # its pieces come in any order, and a lone one may ride high
+        (_, top, _, bottom), (_, next_top, _, next_bottom) = (np.median(each.boxes, axis=0) for each in (line, more))
+        reach = 2 if len(more.text.strip()) == 1 else 0.7
+        return bool(abs(top + bottom - next_top - next_bottom) / 2 < reach * (top - bottom))
     _, top, right, bottom = line.boxes[len(line.text.rstrip()) - 1].tolist()
     left, next_top, _, next_bottom = more.boxes[len(more.text) - len(more.text.lstrip(" "))].tolist()
     is_level = min(top, next_top) - max(bottom, next_bottom) > 0.4 * min(top - bottom, next_top - next_bottom)
-    return is_level and (abs(left - right) < (top - bottom) / 2 or bool(_HAS_RIGHT_TO_LEFT(line.text + more.text)))
+    return bool(is_level and abs(left - right) < (top - bottom) / 2)
 
 
 def _in_reading_order(line: _Letters) -> _Letters:
@@ -99,14 +103,14 @@ def _in_reading_order(line: _Letters) -> _Letters:
 
 
 def _left_to_right(line: _Letters) -> _Letters:
-    """As it is seen. PDFium puts a space only near where it belongs, so each goes to the widest gap there."""
+    """As it is seen. A space that PDFium has added may stand a letter too far left: it belongs in the wider gap."""
     middles, is_space = line.boxes[:, 0] + line.boxes[:, 2], np.array([each == " " for each in line.text])
     # The two letters of a ligature may share their box. In lam-alef, the alef is on the left.
     order = np.lexsort(([each == "ل" for each in line.text], middles))
     letters = order[~is_space[order]]
     gaps = np.r_[0, line.boxes[letters[1:], 0] - line.boxes[letters[:-1], 2], 0]  # before each letter
     places = np.searchsorted(middles[letters], middles[is_space])
-    near = (places[:, None] + [0, -1, 1]).clip(0, len(letters))
+    near = (places[:, None] + [0, 1]).clip(0, len(letters))
     widest = near[np.arange(len(near)), gaps[near].argmax(axis=1)]
     is_drawn = line.boxes[is_space, 2] > line.boxes[is_space, 0]
     return line.take(np.insert(letters, np.where(is_drawn, places, widest), np.flatnonzero(is_space)).tolist())

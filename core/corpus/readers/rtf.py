@@ -14,7 +14,7 @@ _NO_TEXT = regex.compile(r"\{(?:\\\*)?\\(?:fldinst|pict|shprslt|listtext|pntext)
 # A look lasts until its group ends, or it is switched off.
 _LASTING = r"(?![a-z0])1? ?(?P<inside>(?:[^{}\\]++|\\(?!%s|plain\b).|\{(?&inside)\})*+)"
 _UNSEEN = regex.compile(r"(?<!\\)\\(?:v|deleted)" + _LASTING % r"v0|deleted0", regex.S)
-_RAISED = regex.compile(r"(?<!\\)\\super" + _LASTING % "nosupersub|super0", regex.S)
+_RAISED = regex.compile(r"(?<!\\)\\(?:super|up[1-9]\d*+)" + _LASTING % "nosupersub|super0|up0", regex.S)
 
 
 def read(file: Incoming) -> list[Document]:

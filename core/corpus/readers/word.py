@@ -11,7 +11,7 @@ from phraseweave.core.runtime import progress
 
 _MARKS = {"tab": BLOCK, "br": BLOCK, "cr": BLOCK, "noBreakHyphen": "-", "softHyphen": "\u00ad"}
 _NOT_TEXT = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr"}  # Fallback is a second copy, and rt a ruby reading
-Look = dict[str, str]  # of a run: the value of `vanish` and of `vertAlign`, where it has one
+Look = dict[str, str]  # of a run: whether it is hidden or raised, by the names of those properties
 
 
 def read(file: Incoming) -> list[Document]:
@@ -22,6 +22,15 @@ def read(file: Incoming) -> list[Document]:
     styles = package.tree(parts["styles"]).iter("{*}style") if "styles" in parts else []
     looks = {attributes(style).get("styleId", ""): _look(style) for style in styles}
     blocks = [package.tree(each) for each in (main, parts.get("footnotes"), parts.get("endnotes")) if each]
+
+    def run(element: Any, usual: Look) -> str:
+        look = usual | looks.get(_value(element.find("{*}rPr/{*}rStyle")), {}) | _look(element)
+        if look.get("vanish", "0") not in ("0", "false", "off"):
+            return ""
+        inner = "".join(text_of(each, usual) for each in element)
+        is_lifted = look.get("position", "0")[0] in "123456789" and not any(map(str.isalpha, inner))
+        is_raised = look.get("vertAlign") == "superscript" or (is_lifted and any(map(str.isdigit, inner)))
+        return f"{note_marks.RAISED}{inner}{note_marks.LEVEL}" if is_raised else inner
 
     def text_of(element: Any, usual: Look) -> str:
         name = local_name(element)
@@ -37,11 +46,9 @@ def read(file: Incoming) -> list[Document]:
             usual = looks.get(_value(element.find("{*}pPr/{*}pStyle")), {})
             is_joined = any(element.find(f"{{*}}pPr/{{*}}rPr/{{*}}{each}") is not None for each in ("del", "moveFrom"))
             return "".join(text_of(each, usual) for each in element) + ("" if is_joined else BLOCK)
-        look = usual | looks.get(_value(element.find("{*}rPr/{*}rStyle")), {}) | _look(element) if name == "r" else {}
-        if look.get("vanish", "0") not in ("0", "false", "off"):
-            return ""
-        inner = _MARKS.get(name, "") + "".join(text_of(each, usual) for each in element)
-        return f"{note_marks.RAISED}{inner}{note_marks.LEVEL}" if look.get("vertAlign") == "superscript" else inner
+        if name == "r":
+            return run(element, usual)
+        return _MARKS.get(name, "") + "".join(text_of(each, usual) for each in element)
 
     return [Document(note_marks.settled("".join(text_of(block, {}) for block in blocks)).strip())]
 
@@ -59,7 +66,7 @@ def _related(package: Package, part: str) -> dict[str, str]:
 
 def _look(element: Any) -> Look:
     found = element.iterfind("{*}rPr/*")
-    return {name: _value(each) for each in found if (name := local_name(each)) in ("vanish", "vertAlign")}
+    return {name: _value(each) for each in found if (name := local_name(each)) in ("vanish", "vertAlign", "position")}
 
 
 def _value(element: Any) -> str:
