@@ -54,6 +54,12 @@ class Incoming:
         text = text.removeprefix("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
+    @property
+    def utf8(self) -> bytes:
+        """The text as bytes, which most large files are already."""
+        is_unchanged = "\ufffd" not in self.text and self.encoding in ("utf-8", "ascii") and b"\r" not in self.data
+        return self.data.removeprefix(b"\xef\xbb\xbf") if is_unchanged else self.text.encode(errors="replace")
+
 
 def _detected(data: bytes) -> tuple[str, float]:
     """As in browsers, Latin-1 means its superset, which has the apostrophes."""

@@ -21,7 +21,8 @@ def from_paths(paths: Sequence[Path]) -> Source:
 
     def read(path: Path) -> bytes:
         try:
-            return path.read_bytes()
+            with path.open("rb", buffering=0) as file:
+                return file.read()
         except OSError:
             unread.add(path)
             raise
@@ -83,7 +84,7 @@ def _walk(root: Path, prefix: str) -> Iterator[Found]:
         enforce("MAX_FILES", seen := seen + len(entries), root.resolve().name, "files")
         for entry in entries:
             name, path = prefix + entry.name, Path(entry.path)
-            if path in written_to:
+            if written_to and path in written_to:
                 left_out[written_to[path]] += 1
             elif os.path.isfile(entry):  # noqa: PTH113 - unlike Path's, these never raise
                 yield name, path, ""

@@ -10,14 +10,17 @@ _WIDTHS = range(35, 161)  # the margins that editors and typesetters use
 
 def is_wrapped(text: str) -> bool:
     """Wrapped lines stop because the next word would not fit, mostly in mid-sentence."""
+    if "\n" not in text:
+        return False
     start = max(0, (len(text) - _SAMPLE) // 2)  # clear of title pages and tables of contents
     lines = [line.rstrip() for line in text[start : start + _SAMPLE].split("\n")]
-    breaks = [(line, after.split(None, 1)[0]) for line, after in pairwise(lines) if line and after]
+    breaks = [(line, after) for line, after in pairwise(lines) if line and after]
     if not breaks:
         return False
     width = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
     if width not in _WIDTHS:
         return False
+    breaks = [(line, after.split(None, 1)[0]) for line, after in breaks]
     full = [(line, word) for line, word in breaks if len(line) + 1 + len(word) > 0.85 * width]
     unfinished = [word for line, word in full if line[-1] not in ".!?:;。"]
     # Items and headings start with a capital or a bullet.

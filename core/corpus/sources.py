@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -21,7 +21,7 @@ class RawFile:
     metadata: dict[str, str] = field(default_factory=dict)
     problem: str = ""  # why it is not to be read, if that is known already
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return posixpath.splitext(self.name)[1].lower()
 

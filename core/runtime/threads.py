@@ -22,6 +22,8 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], stage: s
         return work(item)
 
     items = list(items)
+    if len(items) == 1 and not stage:
+        return [copy_context().run(quietly, items[0])]
     results: list[Result] = []
     pool = ThreadPoolExecutor(CORES)
     try:

@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 
 from phraseweave.core.corpus.annotations import Annotated, by_value, rewritten
 from phraseweave.core.corpus.document import Document, Incoming
-from phraseweave.core.corpus.readers.token_rows import Rows
+from phraseweave.core.corpus.readers.token_rows import Rows, matching
 from phraseweave.core.errors import InputError
+from phraseweave.core.runtime.threads import parallel_map
 
 _USUAL_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _OWN_COLUMNS = re.compile(r"^# *global\.columns *=(.*)", re.M)
@@ -22,21 +23,16 @@ def read(file: Incoming) -> list[Document]:
     places = {name: place for place, name in enumerate((declared[1].upper() if declared else _USUAL_COLUMNS).split())}
     if "FORM" not in places:
         raise InputError("Its global.columns names no FORM.")
-    rows = Rows(file.text)
+    rows = Rows(file.utf8)
     openings = rows.column(0)
-    is_comment = by_value(openings, lambda cell: cell.startswith("#"), bool)
-    is_comment &= (rows.widths < len(places)) | (places["FORM"] > 0)  # or else # is a word
-    is_blank = by_value(openings, lambda cell: not cell, bool)
+    is_comment = matching(openings, "^#") & ((rows.widths < len(places)) | (places["FORM"] > 0))  # or else # is a word
+    is_blank = matching(openings, "^$")
     lines = np.flatnonzero(~is_comment & ~is_blank)
     if len(short := lines[rows.widths[lines] < len(places)]):
         raise InputError(f"Line {short[0] + 1:,} lacks some of its {len(places)} columns, with tabs between them.")
-    opens_document = by_value(openings, lambda cell: bool(_NEW_DOCUMENT.fullmatch(cell)), bool)
+    opens_document = matching(openings, f"^{_NEW_DOCUMENT.pattern}$")
     names = [_NEW_DOCUMENT.sub(r"\1", each) for each in openings.filter(opens_document).to_pylist()]
-
-    def column(name: str, chosen: np.ndarray) -> pa.Array:
-        return rewritten(rows.column(places.get(name), chosen), lambda cell: "" if cell == "_" else cell)
-
-    ids = column("ID", lines)
+    ids = rows.column(places.get("ID"), lines)
     firsts, lasts = by_value(ids, _first, int), by_value(ids, _last, int)
     if "ID" not in places:
         firsts, lasts = lines + 1, np.zeros_like(lasts)
@@ -47,17 +43,25 @@ def read(file: Incoming) -> list[Document]:
     is_written = ~is_word | (order > np.maximum.accumulate(np.where(is_word, -1, order + lasts - firsts + 1)))
     words, tokens = lines[is_word], (np.cumsum(is_written) - 1)[is_word]
     leaders = np.searchsorted(tokens, tokens)  # a contraction is linked as its first word is
-    universal = column("UPOS", words).cast(pa.string())
+    wanted = dict.fromkeys(["FORM", "MISC"], lines[is_written]) | dict.fromkeys(
+        ["LEMMA", "UPOS", "XPOS", "HEAD"], words
+    )
+    wanted["DEPREL"] = words[leaders]
+    forms, misc, *others = parallel_map(lambda name: rows.column(places.get(name), wanted[name]), wanted)
+    lemmas, universal, own, heads, relations = (rewritten(each, lambda cell: cell * (cell != "_")) for each in others)
+    is_untagged = matching(universal, "^$")
     annotated = Annotated(
-        forms=rows.column(places["FORM"], lines[is_written]),
+        forms=forms,
         sentences=sentences[is_written],
         documents=np.cumsum(opens_document)[lines[is_written]],
-        is_glued=by_value(column("MISC", lines[is_written]), lambda cell: "SpaceAfter=No" in cell, bool),
-        lemmas=column("LEMMA", words),
-        tags=pc.if_else(pc.equal(universal, ""), column("XPOS", words).cast(pa.string()), universal),
+        is_glued=matching(misc, "SpaceAfter=No"),
+        lemmas=lemmas,
+        tags=pc.if_else(is_untagged, own.cast(pa.string()), universal.cast(pa.string()))
+        if is_untagged.any()
+        else universal,
         tokens=tokens,
-        heads=_heads(column("HEAD", words), firsts[is_word], sentences[is_word], tokens)[leaders],
-        relations=column("DEPREL", words[leaders]),
+        heads=_heads(heads, firsts[is_word], sentences[is_word], tokens)[leaders],
+        relations=relations,
     )
     return annotated.written_out([(name, {}) for name in ["", *names]])
 

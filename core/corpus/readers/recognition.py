@@ -30,7 +30,7 @@ _STRUCTURED_LINE = re.compile(
     r"""\s*(?:[\w.\[\]"'-]+\s*=(?!=)  # a setting
     | [A-Z][A-Z0-9]{1,3}\s+-\s | [A-Z][A-Z;=-]+:[^\s/] | %[A-Z0-9]\s  # bibliographies and calendars
     | \\[a-zA-Z]+ | \([A-Z][A-Z$=\d-]*\s(?:\(|[^\s()]+\)) | msg(?:id|str)\s"  # LaTeX, trees and catalogues
-    | (?:-\s)?[a-z_]\w*\s?(?:\[\d*\])?:(?:\s\S+)?$ | Dialogue:\s\d | .*(?:[{}]|\);),?$)""",
+    | (?:-\s)?[a-z_]\w*\s?(?:\[\d*\])?:(?:\s\S+)?$ | Dialogue:\s\d | .*+(?:(?<=[{}])|(?<=\);|\},)))""",
     re.X,
 )
 
@@ -73,8 +73,9 @@ def _by_lines(head: str, lines: list[str], text_column: str) -> str:
         return ".html"  # whose reader takes any tags, closed or not
     if len(lines) >= 2 and (suffix := _table(lines, text_column)):
         return suffix
-    structured = sum(bool(_STRUCTURED_LINE.match(line)) for line in lines[:60])
-    return STRUCTURED if structured >= max(3, 0.6 * len(lines[:60])) else ".txt"
+    sample = lines[:: 1 + len(lines) // 30]
+    structured = len(list(filter(_STRUCTURED_LINE.match, sample)))
+    return STRUCTURED if structured >= max(3, 0.6 * len(sample)) else ".txt"
 
 
 def _table(lines: list[str], text_column: str) -> str:

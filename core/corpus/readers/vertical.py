@@ -38,7 +38,7 @@ def read(file: Incoming) -> list[Document]:
     if found := [f"{name}s from column {at + 1}" for name, at in columns._asdict().items() if at]:
         file.notes.append(f"Took {', '.join(found)}.")
 
-    rows = Rows(text)
+    rows = Rows(file.utf8 if text is file.text else text.encode())
     openings = rows.column(0)
     kinds = by_value(openings, _kind, np.uint8)
     lines = np.flatnonzero(kinds == _TOKEN)[bool(header) :]
