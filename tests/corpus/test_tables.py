@@ -102,6 +102,14 @@ ONE, TWO = "the lamp was lit late", "we saw no oil at all"
     [
         ({"a.csv": f"Age,Say what you made of the tour.\n31,{ONE}\n45,{TWO}"}, {}, [ONE, TWO]),
         ({"a.csv": f"What did you make of the tour?\n{ONE}\n{TWO}"}, {}, [ONE, TWO]),
+        (
+            {"a.csv": f'Start,Q1\nStart date,How was the tour?\n"{{""Id"":1}}","{{""Id"":2}}"\n2020-01-02,{ONE}'},
+            {},
+            [ONE],
+        ),
+        ({"a.csv": f"age,text\nunknown,{ONE}\n31,{TWO}"}, {}, [ONE, TWO]),
+        ({"a.csv": f"Age, Say what you made of the tour.\n31, {ONE}\n45, {TWO}"}, {}, [ONE, TWO]),
+        ({"a.txt": f"Exported\tMonday\n\nid\ttext\tn\n1\t{ONE}\t2\n2\t{TWO}\t3"}, {}, [ONE, TWO]),
         ({"a.csv": f"bad,dull tour\nfun,{ONE}\nmeh,{TWO}"}, {}, ["dull tour", ONE, TWO]),
         ({"a.csv": f"good,Lovely\nbad,{ONE}"}, {"header": "no"}, ["Lovely", ONE]),
         ({"a.csv": f"who,Words of the visitor.\nA,{ONE}"}, {"header": "a.csv=YES"}, [ONE]),

@@ -9,7 +9,7 @@ from typing import Any
 
 from phraseweave.core.corpus.document import Document, Incoming
 from phraseweave.core.corpus.readers import records
-from phraseweave.core.corpus.readers.headers import TEXT_NAMES
+from phraseweave.core.corpus.readers.headers import TEXT_NAMES, is_evident
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.progress import interruptible
 
@@ -64,6 +64,7 @@ def _shape(text: str, separator: str) -> tuple[float, int]:
     first = next(number for number, row in enumerate(rows) if len(row) == width)
     # Commas that are always followed by a space are punctuation, unless they divide a header of names.
     named = all(len(cell.split()) <= 3 for cell in rows[first]) and all(len(row) > 1 for row in rows[first:])
+    named = named or (len(rows) > 1 and set(map(len, rows)) == {width} and is_evident(rows[0], rows[1:]))
     if (
         separator != "\t"
         and not named

@@ -6,6 +6,7 @@ TEXT_NAMES = {
     *("text", "texts", "texto", "texte", "body", "content", "sentence", "comment", "comments", "answer", "review"),
 }
 _VALUE = regex.compile(r"[-+]?\d[\d.,:/T -]*[%Z]?")
+_NAME = regex.compile(r"(?i)(?!(?:n/?a|nan|none|null|unknown|missing)$)\W*\p{L}")
 _QUESTION = regex.compile(r"[?:？]\W*$|^(?:Q?\d+[.):]? )?(?:Please|Describe|Explain|Tell us)\b")
 Table = list[list[str]]  # with no empty row or column
 
@@ -25,12 +26,22 @@ def header_row(table: Table, choice: str) -> int | None:
     return at if choice == "yes" or _is_header(table[at], table[at + 1 :]) else None
 
 
+def further_rows(table: Table, at: int) -> int:
+    """How many more rows the header has, as those of survey tools do: they too have words above all the numbers."""
+    body = table[min(at + 3, len(table) - 1) :][:50]
+    columns = [place for place, cells in enumerate(zip(*body, strict=True)) if _holds_values(list(cells))]
+    are_names = [all(_NAME.match(row[place]) for place in columns) for row in table[at + 1 : at + 3]]
+    return [*are_names, False].index(False) if columns else 0
+
+
+def _holds_values(cells: list[str]) -> bool:
+    return any(cells) and all(map(_VALUE.fullmatch, filter(None, cells)))
+
+
 def is_evident(header: list[str], below: Table) -> bool:
     """A usual name for the text, a question above answers, or a name above numbers or dates."""
     return any(
-        cell.lower() in TEXT_NAMES
-        or _asks(cell, cells)
-        or (cells and all(map(_VALUE.fullmatch, cells)) and not any(map(str.isdigit, cell)))
+        cell.lower() in TEXT_NAMES or _asks(cell, cells) or (_holds_values(cells) and not any(map(str.isdigit, cell)))
         for cell, cells in _columns(header, below)
     )
 

@@ -11,6 +11,7 @@ from phraseweave.core.corpus.readers.html import visible_text
 from phraseweave.core.runtime.progress import interruptible
 
 _NEXT_MESSAGE = re.compile(rb"^From \S+ .*\d{4}.*\n(?=[\w-]+:)", re.M)
+_PADDED = re.compile(rb"(=|^Content-Transfer-Encoding: *\S+)[ \t]+$", re.M)
 _QUOTED = re.compile(r"(?:^.*\b(?:wrote|writes|écrit|schrieb|escreveu|escribió|schreef)\b.*:\s*\n)?(?:^>.*\n?)+", re.M)
 _REST = re.compile(r"^(?:-- $| ?-{3,} ?Original Message ?-{3,}|(?:_{10,}\n+)?From: .*\n(?:Sent|Date): )", re.M | re.I)
 _QUOTED_HTML = re.compile(r'<blockquote[^>]*type="?cite|<div[^>]*class="gmail_quote', re.I)
@@ -18,7 +19,9 @@ _CUT_OFF = (CloseBoundaryNotFoundDefect, InvalidBase64LengthDefect, InvalidBase6
 
 
 def read(file: Incoming) -> list[Document]:
-    sources = filter(bytes.strip, _NEXT_MESSAGE.split(file.data.removeprefix(b"\xef\xbb\xbf").lstrip()))
+    data = file.data.removeprefix(b"\xef\xbb\xbf").lstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # Mail may be padded on its way, which hides an encoding's name and the = that joins two lines.
+    sources = filter(bytes.strip, _NEXT_MESSAGE.split(_PADDED.sub(rb"\1", data)))
     messages = [email.message_from_bytes(each, policy=email.policy.default) for each in interruptible(sources)]
     documents = [_document(each, file) for each in interruptible(messages)]
     if any(isinstance(fault, _CUT_OFF) for each in messages for part in each.walk() for fault in part.defects):

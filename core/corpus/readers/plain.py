@@ -7,6 +7,7 @@ from phraseweave.core.corpus.document import Document, Incoming
 from phraseweave.core.corpus.readers.gutenberg import without_licence
 
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _BREAK = re.compile(r"<br ?/?>", re.I)
 
 
@@ -15,7 +16,8 @@ def read(file: Incoming) -> list[Document]:
 
 
 def unescaped(text: str) -> str:
-    """Posts and reviews that were taken from the web keep its entities and line breaks."""
+    """Posts and reviews that were taken from the web keep its entities and line breaks, and logs their colours."""
+    text = _COLOUR.sub("", text) if "\x1b" in text else text
     text = _BREAK.sub("\n", text) if "<" in text else text
     return _ENTITY.sub(_character, text) if "&" in text else text
 

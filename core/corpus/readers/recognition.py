@@ -81,8 +81,14 @@ def _by_lines(head: str, lines: list[str], text_column: str) -> str:
 def _table(lines: list[str], text_column: str) -> str:
     """Nearly every line has as many tabs, or else the first is a row of names."""
     if sum("\t" in line for line in lines) > len(lines) / 2:
-        tabs, count = Counter(line.strip().count("\t") and line.count("\t") for line in lines[1:]).most_common(1)[0]
-        if tabs and count >= 0.9 * (len(lines) - 2) and "\t" in lines[0].strip() + lines[1].strip():
+        counts = [line.strip().count("\t") and line.count("\t") for line in lines]
+        tabs = Counter(counts[1:]).most_common(1)[0][0]
+        below = counts[min(counts.index(tabs), 10) :]  # under a title, and a header that may lack the last tab
+        if (
+            tabs
+            and below.count(tabs) >= max(1 + (len(lines) > 2), 0.9 * (len(below) - 1))
+            and counts.count(0) < len(lines) - 1
+        ):
             return ".tsv"
     for separator in "\t;,":
         names = [name.strip('" ').casefold() for name in lines[0].split(separator, 200)]

@@ -6,7 +6,7 @@ import regex
 
 from phraseweave.core.corpus.document import Document, Incoming
 from phraseweave.core.corpus.line_breaks import breaks_mid_sentence
-from phraseweave.core.corpus.readers.headers import header_row, is_evident
+from phraseweave.core.corpus.readers.headers import further_rows, header_row, is_evident
 from phraseweave.core.corpus.readers.plain import unescaped
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.progress import interruptible
@@ -24,11 +24,16 @@ def from_rows(rows: Iterable[Sequence[str]], file: Incoming) -> list[Record]:
     at = header_row(table, file.header)
     header = [""] * len(used) if at is None else table[at]
     if table and not file.header and (at is None or not is_evident(header, table[at + 1 :])):
-        first = ", ".join(filter(None, table[at or 0]))[:60]
+        quoted = ", ".join(filter(None, table[at or 0]))[:60]
         taken, other = ("text", "yes") if at is None else ("the header", "no")
-        file.notes.append(f"The row “{first}” is taken as {taken}. If it is not, choose “--header {other}”.")
+        file.notes.append(f"The row “{quoted}” is taken as {taken}. If it is not, choose “--header {other}”.")
+    first = 0 if at is None else at + 1
+    if at is not None and not file.header and (more := further_rows(table, at)):
+        first += more
+        header = max(table[at:first], key=lambda row: len(set(row) - {""}))
+        file.notes.append(f"Its header is taken to have {more + 1} rows. If it has one, choose “--header yes”.")
     names = distinct_names(" ".join(name.split()) for name in header)
-    return [dict(zip(names, row, strict=True)) for row in table[0 if at is None else at + 1 :] if row != header]
+    return [dict(zip(names, row, strict=True)) for row in table[first:] if row != header]
 
 
 def from_sheets(sheets: Mapping[str, Iterable[Sequence[str]]], file: Incoming) -> list[Document]:

@@ -18,7 +18,7 @@ _RAISED = regex.compile(r"(?<!\\)\\(?:super|up[1-9]\d*+)" + _LASTING % "nosupers
 
 
 def read(file: Incoming) -> list[Document]:
-    source = file.data.decode("latin-1").rstrip("\0 \r\n")  # RTF is ASCII, and names its own code pages
+    source = file.text.rstrip("\0 \n")
     if source.count("{") - source.count("\\{") > source.count("}") - source.count("\\}"):
         raise InputError("It breaks off before its end. Save it again.")
     notes = [f"\\par{{{each['inside']}}}" for each in _NOTE.finditer(source)]
