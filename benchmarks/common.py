@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -27,6 +28,11 @@ def chosen(purpose: str | None, *parts: Part, unasked: Collection[Part] = ()) ->
 
 def analysis_of(path: Path, **settings: object) -> Analysis:
     return Analysis(from_paths([path])).change(settings)
+
+
+def members(archive: Path, folder: str = "") -> dict[str, bytes]:
+    with zipfile.ZipFile(archive) as opened:
+        return {name: opened.read(name) for name in sorted(opened.namelist()) if folder in name and name[-1] != "/"}
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:

@@ -1,25 +1,19 @@
-"""The reference counts, the paper's examples, term extraction on ACTER, and text entry."""
+"""The reference counts, the paper's examples, and text entry."""
 
-import io
-import zipfile
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from benchmarks.common import analysis_of, chosen, heading, row
+from benchmarks.common import analysis_of, chosen, heading, members, row
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.patterns import PATTERNS, link_patterns
 from phraseweave.core.corpus.sources import from_bytes
-from phraseweave.core.corpus.spelling import counted
 from phraseweave.core.queries.completion import Predictor, keypad
 from phraseweave.core.queries.why import explain
 from phraseweave.core.settings import PRESETS
-from phraseweave.core.workspace.listing import Listing
-from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision
-from phraseweave.core.workspace.review import Review
 
 # The bigrams that Noncheva, Silva and Lopes (2003, section 4.2) give for each of their patterns.
 PAPER_EXAMPLES = [
@@ -84,68 +78,9 @@ def paper_examples(data: Path) -> None:
     )
 
 
-def _members(archive: Path, folder: str = "") -> dict[str, bytes]:
-    with zipfile.ZipFile(archive) as opened:
-        return {name: opened.read(name) for name in sorted(opened.namelist()) if folder in name and name[-1] != "/"}
-
-
-def _rankings(analysis: Analysis) -> dict[str, list[str]]:
-    from nltk import BigramAssocMeasures, BigramCollocationFinder
-
-    tokens = analysis.get(stages.TOKENS)
-    stop, words = {"", *analysis.get(stages.LEXICON).function_words}, [tokens.words[each] for each in tokens.ids]
-    finder = BigramCollocationFinder.from_words(words)
-    finder.apply_word_filter(stop.__contains__)
-    grams = Counter(
-        tokens.join(gram)
-        for n in range(2, 6)
-        for gram in (words[start : start + n] for start in range(len(words) - n))
-        if all(gram) and gram[0] not in stop and gram[-1] not in stop
-    )
-    return {
-        "NLTK bigrams, log-likelihood, stop list": [
-            tokens.join(each) for each, _ in finder.score_ngrams(BigramAssocMeasures.likelihood_ratio)
-        ],
-        "2- to 5-grams with no function word at an edge, by frequency": [each for each, _ in grams.most_common()],
-        "Phraseweave terms": analysis.get(stages.EXPRESSIONS).texts.to_pylist(),
-    }
-
-
-def terms(data: Path) -> None:
-    scores: dict[str, dict[str, list[tuple[float, float]]]] = {}
-    reviews = []
-    for language, domain in ((language, domain) for language in ("en", "fr") for domain in ("corp", "equi")):
-        (listing,) = _members(data / "acter.zip", f"{language}/{domain}/terms.tsv").values()
-        gold = {term for line in io.StringIO(listing.decode()) if " " in (term := line.split("\t")[0].lower())}
-        analysis = Analysis(from_bytes(domain, _members(data / "acter.zip", f"{language}/{domain}/texts/"))).change(
-            PRESETS["terms"]
-        )
-
-        def precision(ranked: list[str], gold: set[str] = gold) -> float:
-            return fmean(counted(each).lower() in gold for each in ranked)
-
-        for name, ranked in _rankings(analysis).items():
-            scores.setdefault(name, {}).setdefault(language, []).append(
-                (precision(ranked[:100]), precision(ranked[: len(gold)]))
-            )
-        ranked = analysis.get(stages.EXPRESSIONS).texts.to_pylist()
-        review = Review(
-            analysis, [Decision(each, ACCEPTED if precision([each]) else REJECTED) for each in ranked[:100]]
-        )
-        learned = [ranked[each] for each in Listing(status="undecided", sort="learned").rows(review)[:100]]
-        own = scores["Phraseweave terms"][language][-1]
-        reviews.append((f"{language}, {domain}", *own, precision(ranked[100:200]), precision(learned)))
-    heading("Ranking", "English P@100", "R-precision", "French P@100", "R-precision")
-    for name, by_language in scores.items():
-        row(name, *(f"{fmean(each):.3f}" for found in by_language.values() for each in zip(*found, strict=True)))
-    heading("Corpus", "P@100", "R-precision", "Next 100, fixed ranking", "Next 100, after reviewing 100")
-    for each in [*reviews, ("mean", *map(fmean, list(zip(*reviews, strict=True))[1:]))]:
-        row(*each)
-
-
 def text_entry(data: Path, typed_segments: int = 600, keyed_segments: int = 8000, offered: int = 3) -> None:
     """Every tenth document is held out. Taking a suggestion costs one key and brings its space."""
-    files = _members(data / "eu_en_2m.zip")
+    files = members(data / "eu_en_2m.zip")
     held_out = {name: files.pop(name) for name in list(files)[::10]}
     index = Analysis(from_bytes("training", files)).change({"case": "fold"}).get(stages.INDEX)
     test = Analysis(from_bytes("test", held_out)).change({"case": "fold"}).get(stages.TOKENS)
@@ -176,5 +111,5 @@ def text_entry(data: Path, typed_segments: int = 600, keyed_segments: int = 8000
 
 
 if __name__ == "__main__":
-    for part, data in chosen(__doc__, reference_counts, paper_examples, terms, text_entry):
+    for part, data in chosen(__doc__, reference_counts, paper_examples, text_entry):
         part(data)

@@ -28,8 +28,9 @@ Scaling = Literal["range", "standard"]
 ClusterBy = Literal["grammar", "statistics"]
 Preset = Literal["phrases", "terms", "bundles", "verbs", "paper"]
 Kind = Literal[
-    "name", "noun phrase", "verb + particle", "verb + noun", "locution", "binomial", "formula", "grammar", "fragment"
-]
+    "name", "noun phrase", "verb + particle", "verb + noun", "locution", "binomial", "formula", "grammar", "fragment",
+    "single word",
+]  # fmt: skip
 KINDS: tuple[Kind, ...] = get_args(Kind)  # by code
 FRAGMENT = KINDS.index("fragment")
 Entries = tuple[str, ...]
@@ -54,7 +55,10 @@ class Settings:
             choices={"standard": "Standard", "whitespace": "Already tokenised"},
         ),
     ] = "standard"
-    # These four hold rules: "VALUE" for every file, or "FILE=VALUE" for one.
+    # These five hold rules: "VALUE" for every file, or "FILE=VALUE" for one.
+    read_as: Annotated[
+        Entries, Option("Format", "What a file is, where that was guessed wrongly: txt, csv, vert…")
+    ] = ()
     encoding: Annotated[Entries, Option("Encoding", "The encoding of text files, such as windows-1252.")] = ()
     text_column: Annotated[Entries, Option("Text column", "The column of a table that holds the text.")] = ()
     header: Annotated[Entries, Option("Header", "Whether the first row of a table names its columns: yes or no.")] = ()
@@ -106,7 +110,9 @@ class Settings:
             choices={"keep": "Keep apart", "fold": "Ignore"},
         ),
     ] = "keep"
-    min_length: Annotated[int, Option("Shortest expression", "In words.", bounds=(2, LONGEST))] = 2
+    min_length: Annotated[
+        int, Option("Shortest expression", "In words. Only terms can be single words.", bounds=(1, LONGEST))
+    ] = 2
     max_length: Annotated[int, Option("Longest expression", "In words.", bounds=(2, LONGEST))] = 7
     measure: Annotated[
         MeasureName,
@@ -137,8 +143,8 @@ class Settings:
         Ranking,
         Option(
             "Look for",
-            "Phrases are exactly what LocalMaxs keeps. Terms have no function word at either end, are ranked "
-            "by how much they behave like names of concepts, and need not be local maxima. Bundles are whatever is "
+            "Phrases are exactly what LocalMaxs keeps. Terms are words and noun phrases, each with its variants, "
+            "ranked by how much they behave like names of concepts. Bundles are whatever is "
             "frequent and widespread. Verbs come with their particle, object or prepositional phrase, split or not.",
             choices={"phrases": "Phrases", "terms": "Terms", "bundles": "Bundles", "verbs": "Verbs"},
         ),
@@ -177,6 +183,10 @@ class Settings:
     corrected_kinds: Annotated[
         Entries, Option("Corrected kinds", "Give an expression a kind of your choice, as in: bona fide=locution.")
     ] = ()
+    # These three change the families of terms, in this order.
+    split: Annotated[Entries, Option("Split off", "A form of a term that is to be a term of its own.")] = ()
+    merge: Annotated[Entries, Option("Merged", "Two terms that are one, as in: car=motor car.")] = ()
+    rename: Annotated[Entries, Option("Renamed", "A term and its new name, as in: trusts=trust.")] = ()
     cluster_by: Annotated[
         ClusterBy,
         Option(
@@ -235,9 +245,11 @@ class Settings:
 OPTIONS: dict[str, Option] = {name: get_args(kind)[1] for name, kind in Settings.__annotations__.items()}
 DEFAULTS = Settings().values()
 WORD_LISTS = ("function_words", "glossary", "fields")  # the user's own work, which may come from a file
+CORRECTIONS = ("corrected_kinds", "split", "merge", "rename")  # the same, made a row at a time
 # These describe a corpus's files, and not what is looked for in them.
 HOW_TO_READ = (
     "tokenizer",
+    "read_as",
     "encoding",
     "text_column",
     "header",
@@ -250,7 +262,7 @@ HOW_TO_READ = (
 
 _PRESET_CHANGES: dict[Preset, dict[str, Any]] = {
     "phrases": {},
-    "terms": {"ranking": "terms", "case": "fold", "min_frequency": 1},
+    "terms": {"ranking": "terms", "case": "fold", "min_frequency": 1, "min_length": 1},
     "bundles": {"ranking": "bundles", "case": "fold", "cluster_by": "statistics"}
     | {"min_length": 3, "max_length": 6, "min_per_million": 20.0, "min_documents": 5},
     "verbs": {"ranking": "verbs", "case": "fold", "unit": "lemma"},
@@ -305,10 +317,19 @@ def split_correction(entry: str) -> tuple[str, Kind]:
     raise InputError(f"corrected-kinds must be PHRASE=KIND, not “{entry}”. The kinds are: {', '.join(KINDS)}.")
 
 
+def split_pair(entry: str) -> tuple[str, str]:
+    one, _, other = (" ".join(each.split()) for each in entry.partition("="))
+    if not (one and other):
+        raise InputError(f"“{entry}” must be two terms with = between them, as in: car=motor car.")
+    return one, other
+
+
 def _checked(name: str, value: Any) -> Any:
     option, kind = OPTIONS[name], type(DEFAULTS[name])
     if kind is tuple:
         entries = _entries(value)
+        if name in ("merge", "rename"):
+            return tuple("=".join(split_pair(each)) for each in entries)
         return tuple("=".join(split_correction(each)) for each in entries) if name == "corrected_kinds" else entries
     is_whole = isinstance(value, float) and value.is_integer()  # as every number from R is
     text = str(int(value) if is_whole else value).strip().lower()

@@ -24,6 +24,7 @@ from phraseweave.core.clusters.profile import profile
 from phraseweave.core.clusters.summaries import ClusterSummary, summarise_clusters
 from phraseweave.core.corpus.added_fields import add_fields
 from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.general_use import wordfreq_version
 from phraseweave.core.corpus.lexicon import build_lexicon
 from phraseweave.core.corpus.loading import load_corpus
 from phraseweave.core.corpus.paragraphs import repeated_share
@@ -31,18 +32,23 @@ from phraseweave.core.corpus.subcorpus import language_of, select_documents
 from phraseweave.core.corpus.tokenizing import fold_case, tokenize_characters, tokenize_forms
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.counting.index import Index, build_index
+from phraseweave.core.expressions.acronyms import find_definitions
 from phraseweave.core.expressions.corrections import correct_kinds
+from phraseweave.core.expressions.families import Families
 from phraseweave.core.expressions.filtering import filter_expressions, find_hosts, frequency_curve
 from phraseweave.core.expressions.glue import Candidates, score_candidates
-from phraseweave.core.expressions.table import Expressions, count_lengths
+from phraseweave.core.expressions.regrouping import find_families
+from phraseweave.core.expressions.table import Expressions, count_lengths, finder_of
 from phraseweave.core.grammar.layers import Layers, built_in_layers, find_classes, find_lemmas
 from phraseweave.core.grammar.lemmas import library_version
 from phraseweave.core.grammar.links import Links, find_links
 from phraseweave.core.grammar.spacy_tagger import model_versions, spacy_layers
+from phraseweave.core.grammar.stems import find_stems
 from phraseweave.core.grammar.units import as_forms, as_lemmas, as_tags
 from phraseweave.core.grammar.verb_expressions import link_verbs
 from phraseweave.core.ranking import RANKERS
 from phraseweave.core.ranking.ranker import Ranker
+from phraseweave.core.ranking.term_features import WordFacts, word_facts
 from phraseweave.core.runtime.stage import Later, Need, Saved, Stage, Switch
 from phraseweave.core.runtime.threads import parallel_map
 
@@ -72,6 +78,16 @@ _VERBS = Stage(link_verbs, tokens=TOKENS, forms=TAGGED_FORMS, links=LINKS)
 COUNTED = Switch("ranking", {name: _VERBS if each.links_verbs else TOKENS for name, each in RANKERS.items()})
 INDEX = Stage(build_index, tokens=COUNTED, saved=Saved(Index, {"tokens": COUNTED}))
 TEXT_INDEX = Stage(build_index, tokens=TOKENS, saved=Saved(Index, {"tokens": TOKENS}))  # for most rankers, the same
+DEFINITIONS = Stage(find_definitions, corpus=CORPUS, lexicon=LEXICON)
+FAMILIES = Stage(
+    find_families,
+    index=INDEX,
+    stems=Stage(find_stems, tokens=TOKENS, lexicon=LEXICON, version=library_version),
+    definitions=DEFINITIONS,
+    lexicon=LEXICON,
+    saved=Saved(Families, {"index": INDEX}),
+)
+WORD_FACTS = Stage(word_facts, families=FAMILIES, lexicon=LEXICON, saved=Saved(WordFacts), version=wordfreq_version)
 
 
 @dataclass(frozen=True)
@@ -85,15 +101,20 @@ class _Ranking:
 def _ranking_stages(ranker: Ranker) -> _Ranking:
     def needs(function: Callable[..., Any], **more: Need) -> dict[str, Any]:
         """Those that the ranker's function asks for, so that it is not run again for a change in another."""
-        offered = {"tokens": COUNTED, "lexicon": LEXICON, "index": INDEX} | more
+        offered = {
+            "tokens": COUNTED,
+            "lexicon": LEXICON,
+            "index": INDEX,
+            "families": FAMILIES,
+            "facts": WORD_FACTS,
+        } | more
         return {name: offered[name] for name in inspect.signature(function).parameters if name in offered}
 
     singles = Stage(ranker.singles, **needs(ranker.singles))
     candidates = Stage(score_candidates, index=INDEX, singles=singles)
     shortlist = Stage(
         ranker.shortlist,
-        saved=Saved(Expressions, {"finder": INDEX}),
-        version=ranker.version,
+        saved=Saved(Expressions, {"finder": FAMILIES if ranker.groups_forms else INDEX}),
         **needs(ranker.shortlist, candidates=candidates),
     )
     return _Ranking(singles, candidates, shortlist, Stage(ranker.select, **needs(ranker.select, shortlist=shortlist)))
@@ -104,7 +125,11 @@ SINGLES = Switch("ranking", {name: each.singles for name, each in _RANKINGS.item
 CANDIDATES = Switch("ranking", {name: each.candidates for name, each in _RANKINGS.items()})
 SHORTLIST = Switch("ranking", {name: each.shortlist for name, each in _RANKINGS.items()})
 RANKED = Switch("ranking", {name: each.ranked for name, each in _RANKINGS.items()})  # before any filter
-HOSTS = Stage(find_hosts, index=INDEX, expressions=RANKED)
+_OF_RANKED = Stage(finder_of, expressions=RANKED)
+FINDER: Switch[Any] = Switch(
+    "ranking", {name: _OF_RANKED if each.groups_forms else INDEX for name, each in RANKERS.items()}
+)
+HOSTS = Stage(find_hosts, expressions=RANKED)
 FILTERED = Stage(filter_expressions, ranked=RANKED, hosts=Later(HOSTS))
 EXPRESSIONS = Stage(correct_kinds, expressions=FILTERED)  # the same rows
 FREQUENCY_CURVE = Stage(frequency_curve, ranked=RANKED, hosts=Later(HOSTS))

@@ -44,6 +44,8 @@ if opened:
         figures = st.container(key="scrolls-beside")
         with figures:
             show_facts(visit, opened)
+            if length == 1:
+                text.aside("Single words have no network. Click one for its lines and its collocates.")
 elif address.number("cluster") is not None:  # these settings form no such cluster
     look_at(length)
     st.rerun()
@@ -57,11 +59,11 @@ else:
         st.stop()
     if length and (reason := fewer_clusters(analysis.get(stages.GROUP, length=length), analysis.settings.clusters)):
         text.notice(reason)
-    cards, figures = st.columns([6, 5]) if length else (st.container(), st.container())
+    cards, figures = st.columns([6, 5]) if length > 1 else (st.container(), st.container())
     with cards:
         show_overview(visit, summaries)
     show_homeless_names(visit)
 
-if length:
+if length > 1:
     with figures:  # last, as the curve is the slowest thing on the page
         show_figures(visit, length, opened)

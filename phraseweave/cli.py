@@ -90,7 +90,13 @@ def _add_corpus_arguments(command: argparse.ArgumentParser) -> None:
         elif isinstance(default, bool):
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=option.help)
         elif isinstance(default, tuple):
-            metavar = {"where": "FIELD=VALUE", "corrected_kinds": "PHRASE=KIND"}.get(name, "[FILE=]VALUE")
+            metavar = {
+                "where": "FIELD=VALUE",
+                "corrected_kinds": "PHRASE=KIND",
+                "split": "FORM",
+                "merge": "TERM=TERM",
+                "rename": "TERM=NAME",
+            }.get(name, "[FILE=]VALUE")
             group.add_argument(flag, action="append", metavar=metavar, help=f"{option.help} May be repeated.")
         else:
             group.add_argument(

@@ -111,7 +111,7 @@ def everything(analysis):
 
 # Each stage that reads settings, by its function, with the settings that it must heed.
 READERS = {
-    "loading.load_corpus": "tokenizer encoding text_column header line_breaks language",
+    "loading.load_corpus": "tokenizer read_as encoding text_column header line_breaks language",
     "added_fields.add_fields": "fields",
     "subcorpus.select_documents": "where duplicates",
     "subcorpus.language_of": "language",

@@ -66,7 +66,10 @@ def place_members(members: Members, *, cluster_by: ClusterBy, scaling: Scaling, 
 def form_group(members: Members, points: Points, *, cluster_by: ClusterBy, clusters: int, seed: int) -> Group:
     progress.report(f"Clustering expressions of {members.length} words")
     clustered, formed = _are_clustered(members.expressions, cluster_by), form_clusters(points, clusters, seed=seed)
-    labels, distances = np.full(len(members.rows), FRAGMENTS), np.full(len(members.rows), np.nan)
+    labels, distances = (
+        np.full(len(members.rows), FRAGMENTS if members.length > 1 else 1),
+        np.full(len(members.rows), np.nan),
+    )
     labels[clustered], distances[clustered] = formed.labels, formed.distances
     everyone = Clusters(labels, distances, clustered[formed.medoids])
     return Group(members.length, members.rows, members.expressions, members.features, everyone)
@@ -77,7 +80,7 @@ def move_corrected(group: Group, corrected: Expressions, *, cluster_by: ClusterB
     changes its number while it is being read. A medoid stays with its cluster."""
     members, medoids = replace(group.members, kind=corrected.kind[group.rows]), group.clusters.medoids
     moved = np.setdiff1d(np.flatnonzero(members.kind != group.members.kind), medoids)
-    if cluster_by == "statistics" or not len(moved):
+    if cluster_by == "statistics" or group.length == 1 or not len(moved):
         return replace(group, members=members)
     labels, distances = group.clusters.labels.copy(), group.clusters.distances.copy()
     labels[moved], distances[moved] = FRAGMENTS, np.nan
@@ -90,6 +93,9 @@ def move_corrected(group: Group, corrected: Expressions, *, cluster_by: ClusterB
 
 
 def _are_clustered(members: Expressions, cluster_by: ClusterBy) -> np.ndarray:
+    """Single words have no links to differ by, so they form one group around the best of them."""
+    if len(members) and members.length[0] == 1:
+        return np.array([members.score.argmax()])
     return np.flatnonzero((members.kind != FRAGMENT) | (cluster_by == "statistics"))
 
 

@@ -24,7 +24,7 @@ class ClusterSummary:
     number: int
     name: str = ""
     size: int
-    medoid: str | None  # fragments have none, nor a pattern
+    medoid: str | None  # fragments and single words have none, nor a pattern
     links: tuple[int, ...]  # the medoid's
     pattern: str | None
     agreement: float | None  # the share of the members with that pattern
@@ -61,6 +61,8 @@ class ClusterSummary:
 def summarise_clusters(group: Group, *, threshold: float) -> list[ClusterSummary]:
     """In the order of `group.numbers`."""
     links = link_patterns(group.features.forward, group.features.backward, threshold)
+    if group.length == 1:
+        return [replace(_summarise(group, 1, group.members_of(1), links), name="Single words")]
     features, summaries, portraits = group.features.columns(), [], []
     for number in group.numbers():
         members = group.members_of(number)
@@ -81,7 +83,7 @@ def summarise_clusters(group: Group, *, threshold: float) -> list[ClusterSummary
 
 
 def _summarise(group: Group, number: int, members: np.ndarray, links: np.ndarray) -> ClusterSummary:
-    expressions, medoid, is_formed = group.members, group.medoid_of(number), number != FRAGMENTS
+    expressions, medoid, is_formed = group.members, group.medoid_of(number), number != FRAGMENTS and group.length > 1
     classes, kinds = expressions.classes[members], expressions.kind[members]
     pattern_of = equal_rows(classes)
     has_tags, has_kind = pattern_of == np.bincount(pattern_of).argmax(), kinds == np.bincount(kinds).argmax()
@@ -91,7 +93,7 @@ def _summarise(group: Group, number: int, members: np.ndarray, links: np.ndarray
     is_central = has_pattern if group.length == 2 or not is_formed else distances <= np.median(distances)
     typical = has_kind & is_central & (group.features.importance[members] >= 0.25)
     examples = members[np.argsort(~typical, kind="stable")[:_EXAMPLES]]
-    best = expressions.glue[members[:BEST]]
+    best = np.nan_to_num(expressions.glue[members[:BEST]])
     tag_pattern = tag_patterns(classes[[has_tags.argmax()]])[0].as_py()
     return ClusterSummary(
         length=group.length,
@@ -130,7 +132,7 @@ def _shares(classes: np.ndarray) -> Shares:
 
 def fewer_clusters(group: Group, k: int) -> str:
     """Why there are fewer clusters than were asked for, if there are."""
-    if len(group.clusters) >= k:
+    if len(group.clusters) >= k or group.length == 1:
         return ""
     clustered = int((group.clusters.labels != FRAGMENTS).sum())
     among = (

@@ -21,7 +21,8 @@ from phraseweave.core.errors import InputError, LimitError
 from phraseweave.core.runtime import progress
 from phraseweave.core.runtime.limits import MB, enforce, require_memory
 
-_COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_COMPRESSED = (".gz", ".tgz", ".bz2", ".xz")
+_OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 # What zip programs use without saying. In the scripts of the last, whole words lie beyond ASCII.
 _NAME_ENCODINGS, _OTHER_SCRIPTS = ["utf-8", "cp850"], ["cp866", "cp932", "gb18030", "cp949"]
 _UNPACKED = "MB of text after unpacking"
@@ -66,28 +67,36 @@ class _Unpacker:
             return
         enforce("MAX_NESTING", depth + 1, subject, "archives inside one another")
         stem = file.name[: -len(file.suffix)]
-        if file.suffix in _COMPRESSED:
+        data = file.read()
+        # Browsers unpack some downloads and keep the name, so the first bytes decide.
+        opener = (
+            None
+            if file.suffix == ".zip"
+            else next((each for magic, each in _OPENERS.items() if data.startswith(magic)), None)
+        )
+        if opener or file.suffix in _COMPRESSED:
             self.bytes -= file.size
-            inner = self._decompressed(file, stem + ".tar" * (file.suffix == ".tgz"), subject)
-            self.add([inner], depth + (inner.suffix in _COMPRESSED), alone, subject)
+            name = stem + ".tar" * (file.suffix in (".tgz", ".tar"))
+            inner = self._decompressed(file, name, opener, subject) if opener else replace(file, name=name)
+            self.add([inner], depth + (inner.suffix in (*_COMPRESSED, file.suffix)), alone, subject)
             return
         self.bytes -= 0 if depth else file.size  # only inner archives are held as well as their members
         if file.suffix == ".tar":
             require_memory(file.size, file.size / MB, "MB in one tar file")
-        members = (_zip_members if file.suffix == ".zip" else _tar_members)(file.read())
+        members = (_zip_members if file.suffix == ".zip" else _tar_members)(data)
         named = (replace(each, name=each.name.replace("\\", "/").removeprefix("./").lstrip("/")) for each in members)
         wanted = (each for each in named if each.name and not each.name.endswith("/") and not is_clutter(each.name))
         prefix = "" if alone else f"{stem}/"
         self.add((replace(each, name=prefix + each.name) for each in wanted), depth + 1, outer=subject)
 
-    def _decompressed(self, file: RawFile, name: str, subject: str) -> RawFile:
+    def _decompressed(self, file: RawFile, name: str, opener: Callable[..., Any], subject: str) -> RawFile:
         """It declares no size that can be trusted, so it is run through once, keeping nothing."""
         size = 0
-        with _COMPRESSED[file.suffix](io.BytesIO(file.read())) as stream:
+        with opener(io.BytesIO(file.read())) as stream:
             while block := stream.read(MB):
                 progress.check()
                 enforce("MAX_TEXT_MB", (self.bytes + (size := size + len(block))) / MB, subject, _UNPACKED)
-        return RawFile(name, size, lambda: _COMPRESSED[file.suffix](io.BytesIO(file.read())).read(size), file.metadata)
+        return RawFile(name, size, lambda: opener(io.BytesIO(file.read())).read(size), file.metadata)
 
     def _charge(self, size: int, subject: str) -> None:
         self.bytes += size

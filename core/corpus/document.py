@@ -11,7 +11,7 @@ from phraseweave.core.errors import InputError
 
 # The regional and mainframe encodings are likelier to be false alarms than to be met.
 _ERAS = chardet.EncodingEra.ALL & ~(chardet.EncodingEra.LEGACY_REGIONAL | chardet.EncodingEra.MAINFRAME)
-_SURE = 0.85  # English in UTF-8 with one stray byte passes for Windows-1252 at up to 0.78
+_SURE = 0.25  # clean files in Latin-1 seldom score less
 _BEYOND_ASCII = regex.compile(r"\p{L}{0,12}[^\x00-\x7f]\S{0,12}")
 
 
@@ -21,6 +21,7 @@ class Incoming:
 
     data: bytes
     encoding: str = ""  # the user's choice, or else what `text` detected
+    read_as: str = ""  # the suffix of a format
     text_column: str = ""
     header: str = ""  # yes or no, for a table
     line_breaks: str = ""
@@ -46,9 +47,10 @@ class Incoming:
             self.notes.append(
                 f"{lost:,} of its characters are illegible as {self.encoding}. If it looks wrong, choose its encoding."
             )
-        if confidence < _SURE and not self.encoding.startswith("utf") and (example := _BEYOND_ASCII.search(text)):
+        is_guess = confidence < 1 and not self.encoding.startswith("utf")
+        if is_guess and (confidence < _SURE or _is_mostly_utf8(self.data)) and (example := _BEYOND_ASCII.search(text)):
             self.doubt(
-                f"Its encoding is doubtful: {self.encoding} is {confidence:.0%} likely. If “{example[0]}” looks wrong, "
+                f"Its encoding is doubtful. It is read as {self.encoding}: if “{example[0]}” looks wrong, "
                 "choose its encoding (--encoding), and try utf-8 first."
             )
         text = text.removeprefix("\ufeff")
@@ -67,6 +69,12 @@ def _detected(data: bytes) -> tuple[str, float]:
     if not found["encoding"]:
         raise InputError("It is not a text file. If it is, choose its encoding.")
     return found["encoding"], found["confidence"]
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    """English in UTF-8 with one stray byte passes for Windows-1252 with no less confidence than a clean file."""
+    text = data.decode(errors="replace")
+    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd") > 0
 
 
 @dataclass

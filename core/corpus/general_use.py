@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import version
 
 import langcodes
 import numpy as np
@@ -30,3 +32,8 @@ def general_shares(words: Sequence[str], language: str) -> np.ndarray | None:
         return min((general.get(part, 0) for part in _PARTS.findall(word)), default=0) / (10 if "-" in word else 1)
 
     return np.array(list(map(share, words)))
+
+
+@cache
+def wordfreq_version() -> str:
+    return version("wordfreq")

@@ -20,7 +20,7 @@ _SPELLING, _FUNCTION_WORDS, _NAMES = (
 _LOADING = threading.Lock()
 # By the detector's code. It takes much ordinary text for these close relatives.
 _DETECTED_AS = {"yue": "zh", "wuu": "zh", "ary": "ar", "arz": "ar", "no": "nb", "kik": "ki", "zxx": NO_LANGUAGE}
-_TYPED_AS = {"no": "nb", "fil": "tl"}
+_TYPED_AS = {"no": "nb", "fil": "tl", "filipino": "tl", "farsi": "fa", "slovene": "sl", "mandarin": "zh"}
 _DOTTED_I = str.maketrans("Iİ", "ıi")
 
 
@@ -53,6 +53,18 @@ def language(code: str) -> Language:
     return Language(code, **{kind: frozenset(words.split()) for kind, words in lists.items()})
 
 
+def defining_cues(code: str) -> list[tuple[str, bool, bool]]:
+    """Each with whether it follows the term, and whether it is a sure sign. The sure ones come last."""
+    kinds = {
+        "often_after": (True, False),
+        "often_before": (False, False),
+        "defining_after": (True, True),
+        "defining_before": (False, True),
+    }
+    lists = _SPELLING.get(code, {})
+    return [(cue.strip(), *kind) for name, kind in kinds.items() if name in lists for cue in lists[name].split(",")]
+
+
 def case_folder(code: str) -> Callable[[str], str]:
     """In Turkish and its relatives, I is the capital of ı, and İ of i."""
     return (lambda word: word.translate(_DOTTED_I).casefold()) if code in ("tr", "az", "crh") else str.casefold
@@ -60,7 +72,7 @@ def case_folder(code: str) -> Callable[[str], str]:
 
 def language_code(typed: str) -> str:
     """The code for what people type: pt, pt-BR, por or Portuguese."""
-    by_name = {name.casefold(): code for code, name in _NAMES.items()} | {code: code for code in _NAMES}
+    by_name = {name.casefold(): code for code, name in _NAMES.items()} | {code: code for code in _NAMES} | _TYPED_AS
     if typed.casefold() in by_name:
         return by_name[typed.casefold()]
     if langcodes.tag_is_valid(typed) and (code := langcodes.Language.get(typed).language or NO_LANGUAGE):

@@ -36,7 +36,7 @@ class Lexicon:
 
     @cached_property
     def starts_capital(self) -> np.ndarray:
-        """By spelling, as are the next two."""
+        """By spelling, as are the next three."""
         return _match(self.tokens.spellings, r"^\p{Lu}")
 
     @cached_property
@@ -46,6 +46,10 @@ class Lexicon:
     @cached_property
     def has_small(self) -> np.ndarray:
         return _match(self.tokens.spellings, r"\p{Ll}")
+
+    @cached_property
+    def has_inner_capital(self) -> np.ndarray:
+        return _match(self.tokens.spellings, r"[\pL\pN]\p{Lu}")
 
 
 def _match(words: list[str], pattern: str) -> np.ndarray:

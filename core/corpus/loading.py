@@ -31,6 +31,7 @@ def load_corpus(
     source: Source,
     *,
     tokenizer: Tokenizer,
+    read_as: Entries,
     encoding: Entries,
     text_column: Entries,
     header: Entries,
@@ -39,7 +40,13 @@ def load_corpus(
 ) -> Corpus:
     """Identical files are all read, and marked as such. The language says which side of a translation is read."""
     files = unpack(source.files())
-    settings = {"encoding": encoding, "text_column": text_column, "header": header, "line_breaks": line_breaks}
+    settings = {
+        "read_as": read_as,
+        "encoding": encoding,
+        "text_column": text_column,
+        "header": header,
+        "line_breaks": line_breaks,
+    }
     rules = Rules(settings, {file.name for file in files}, source.name)
     rules.check()
     free = free_memory()

@@ -11,7 +11,7 @@ from phraseweave.core.corpus.languages import Language, case_folder
 from phraseweave.core.corpus.spelling import counted
 
 _INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}|(?![IVX])\p{Lu}")
-_ORDINAL = regex.compile(r"\d{1,3}")
+_ORDINAL = regex.compile(r"\d{1,3}|[IVX]{1,5}")
 _ENDS_IN_APOSTROPHE = regex.compile(r"(?<!\S)['’‘]\Z|(?<=[(\[\"“])['’‘]\Z")
 _OPENING_QUOTE = regex.compile(r"‘|‚|(?<=[\s(\[\"“—])'[^\s']*\Z")
 _CLOSING_QUOTE = regex.compile(r"^\S*['’](?:.|\n)")
@@ -43,7 +43,7 @@ class _Text:
         """Dutch 's ochtends and 's-Hertogenbosch."""
         places = self._with_gap(_ENDS_IN_APOSTROPHE.search)
         places = places[places + 1 < len(self.kinds)]
-        places = places[self._word_is(lambda word: word.partition("-")[0] in self.language.clitics, places + 1)]
+        places = places[self._word_is(lambda word: word.partition("-")[0].lower() in self.language.clitics, places + 1)]
         self.words.starts[places + 1] -= self._of_gap(lambda gap: len(gap[-1].encode()), places).astype(np.uint32)
         self._respell(places + 1, lambda word: f"'{word}")
         self._shorten(places, lambda gap: gap[:-1])

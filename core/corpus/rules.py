@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from phraseweave.core.corpus.readers import READ_AS
 from phraseweave.core.errors import RuleError
 from phraseweave.core.settings import HEADERS, LINE_BREAKS, Entries, Settings
 
-RULES = ("encoding", "text_column", "header", "line_breaks")
-CHOICES = {"header": HEADERS, "line_breaks": LINE_BREAKS}
+RULES = ("read_as", "encoding", "text_column", "header", "line_breaks")
+CHOICES = {"read_as": {"auto": "Detect"} | READ_AS, "header": HEADERS, "line_breaks": LINE_BREAKS}
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,10 @@ def packed(words: frozenset[str]) -> np.ndarray:
 
 
 _CONJUNCTIONS = packed(frozenset(["and", "or", "und", "oder", "ou"]))
+_SURE_SITES = packed(frozenset(["com", "org", "net", "edu", "gov"]))  # the others only with a path after them
+_SITES = np.r_[
+    _SURE_SITES, packed(frozenset(["int", "eu", "io", "co", "ly", "be", "me", "gl", "tv", "uk", "de", "fr"]))
+]
 _WWW = packed(frozenset(["www"]))
 
 
@@ -118,10 +122,13 @@ def _address_end(text: np.ndarray, classes: np.ndarray, start: int, end: int) ->
             elif own != LETTER and own != DIGIT and own != HYPHEN:
                 break
             i = after
-        has_path = own == SLASH and 2 <= i - name <= 3 and text[name] >= _A
-        is_address = periods > 0 and i > name and (text[end] == _AT or has_path or _is_among(text, start, end, _WWW))
+        is_known = text[start] >= _A and _is_among(text, name, i, _SITES if own == SLASH else _SURE_SITES)
+        is_address = periods > 0 and i > name and (text[end] == _AT or is_known or _is_among(text, start, end, _WWW))
     while is_address and i < len(text) and _SPACE < text[i] < _BEYOND_ALPHABETS:
-        i += 1
+        own, after = _at(text, classes, i)
+        if own == OTHER and after > i + 1:  # another script's punctuation
+            break
+        i = after
     return i * is_address
 
 
@@ -131,7 +138,9 @@ def _handle_end(text: np.ndarray, classes: np.ndarray, i: int) -> int:
     end, has_letter = i, False
     while True:
         kind, after = _at(text, classes, end)
-        if kind != LETTER and kind != DIGIT and kind != UNDERSCORE and kind != MARK:
+        following = _at(text, classes, after)[0]
+        joins = has_letter and (kind == HYPHEN or kind == APOSTROPHE) and (following == LETTER or following == DIGIT)
+        if kind != LETTER and kind != DIGIT and kind != UNDERSCORE and kind != MARK and not joins:
             return end if has_letter else i
         end, has_letter = after, has_letter or kind == LETTER
 
@@ -145,7 +154,8 @@ def find_words(text: np.ndarray, classes: np.ndarray, elisions: np.ndarray, edge
     count = i = 0
     while i < len(text):
         last, end = _at(text, classes, i)
-        handle = _handle_end(text, classes, end) if last == SIGN and (count == 0 or edges[count - 1] < i) else end
+        is_free = count == 0 or edges[count - 1] < i or text[edges[count - 2]] == text[i]  # as the second of #a#b is
+        handle = _handle_end(text, classes, end) if last == SIGN and is_free else end
         if handle > end:
             edges[count], edges[count + 1] = i, handle
             count, i = count + 2, handle

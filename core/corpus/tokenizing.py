@@ -216,7 +216,9 @@ def pool_tokens(first: Tokens, second: Tokens) -> Tokens:
         starts=nothing,
         ends=nothing,
         tags=nothing,
-        classes=nothing,
+        classes=frozen(
+            np.r_[first.classes, second.classes][: None if len(first.classes) and len(second.classes) else 0]
+        ),
         origins=np.r_[first.origins, second.origins],
         lemmas={},
         words=words,

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from phraseweave.core.corpus.tokens import BOUNDARY, UNKNOWN, Tokens
 from phraseweave.core.counting.occurrences import Occurrences, OccurrenceSets
@@ -45,6 +46,9 @@ class Index:
         return OccurrenceSets(
             tokens=self.tokens, starts=self.positions, gaps=gaps, first=first, count=count, length=length
         )
+
+    def texts(self, spelled: np.ndarray) -> pa.Array:
+        return self.tokens.texts(spelled)
 
     def occurrences(self, phrase: Sequence[int]) -> Occurrences:
         return Occurrences.of_spans(self.tokens, self.starts(phrase), len(phrase))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
+import pyarrow as pa
 
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.runtime.arrays import frozen
@@ -131,6 +132,8 @@ class Finder(Protocol):
     def tokens(self) -> Tokens: ...
 
     def encode(self, phrase: str) -> list[int]: ...
+
+    def texts(self, spelled: np.ndarray) -> pa.Array: ...
 
     def occurrences(self, phrase: Sequence[int]) -> Occurrences: ...
 

@@ -24,6 +24,7 @@ _LOOKS: dict[Kind, tuple[str, str]] = {
     "binomial": ("#4CC9E8", "cross"),
     "formula": ("#8C5A2B", "star"),
     "grammar": ("#8A5CD6", "x"),
+    "single word": ("#B5A300", "hexagon"),
     "fragment": (GREY, "circle-open"),
 }
 PLOTTED = 500  # a browser takes a sixth of a millisecond for each point

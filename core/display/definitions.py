@@ -5,6 +5,7 @@ from phraseweave.core.settings import DEFAULTS, OPTIONS, Settings
 
 DEFINITIONS = {
     "glue": OPTIONS["measure"].help.partition(". ")[0] + ".",
+    "chance": "How likely it is to be a term, as learned from labelled corpora. Why? says what counted.",
     "repeated": "The share of the words that stand in a paragraph which has come before, word for word. To leave "
     "those out, set Repeated text to count each paragraph once.",
     "segment": "A segment is a stretch of words between punctuation marks. No expression crosses its ends.",

@@ -26,7 +26,10 @@ def methods_paragraph(analysis: Analysis) -> str:
         "min_per_million": f" Those with under {values['min_per_million']:g} per million words were left out.",
         "min_documents": f" Those in fewer than {values['min_documents']:,} documents were left out.",
         "corrected_kinds": f" The kind of {corrected:,} of them was corrected by hand.",
+        "split": f" {len(values['split']):,} forms were split off their families by hand.",
+        "merge": f" {len(values['merge']):,} pairs of families were merged by hand.",
     }
+    shortest = max(values["min_length"], 1 if ranker_of(analysis.settings).groups_forms else 2)
     left_out = "".join(remark for setting, remark in remarks.items() if values[setting] != DEFAULTS[setting])
     if values["unit"] in ("lemma", "tag") and not has_layer(corpus, values["unit"]):
         is_ours = not values["tagger"] and tokens.language in network.languages()
@@ -41,7 +44,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         f"counted "
         f"{named('unit').lower()} (word division: {named('tokenizer').lower()}; case "
         f"{'folded' if tokens.folded else 'kept'}) "
-        f"and extracted {len(analysis.get(stages.EXPRESSIONS)):,} expressions of {values['min_length']} to "
+        f"and extracted {len(analysis.get(stages.EXPRESSIONS)):,} expressions of {shortest} to "
         f"{values['max_length']} units, with a minimum frequency of {values['min_frequency']}, by {method}.{left_out} "
         f"{which} of each length were partitioned around at most {values['clusters']} medoids (Euclidean "
         f"distance, seed {values['seed']}) on the features of Noncheva, Silva and Lopes (2003), each divided by its "

@@ -10,6 +10,7 @@ from phraseweave.core.errors import DoubtfulFileWarning, SkippedFileWarning
 from phraseweave.core.export.folder import ResultsFolder
 from phraseweave.core.export.tables import Results
 from phraseweave.core.export.tbx import NO_TERMS
+from phraseweave.core.queries.terms import reading_depth
 from phraseweave.core.runtime import progress
 from phraseweave.core.settings import split_correction
 
@@ -49,6 +50,8 @@ def remarks_on_export(results: Results, folder: ResultsFolder, staying: list[str
     for phrase, row in zip(phrases, analysis.get(stages.EXPRESSIONS).rows_of(phrases), strict=True):
         if row < 0:
             yield f"“{phrase}” is not in the list, so its corrected kind was not used."
+    if depth := reading_depth(analysis):
+        yield depth
     if not len(results.rows):
         yield no_expressions(analysis.settings)
     tokens = analysis.get(stages.TOKENS)

@@ -58,7 +58,10 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
 
 def _section(results: Results, length: int) -> dict[str, Any]:
     analysis = results.analysis
-    summaries, islands = analysis.get(stages.SUMMARIES, length=length), analysis.get(stages.ISLANDS, length=length)
+    summaries, islands = (
+        analysis.get(stages.SUMMARIES, length=length),
+        analysis.get(stages.ISLANDS, length=length) if length > 1 else [],
+    )
     names = {each.number: results.review.name_of(each) for each in summaries}
     group = analysis.get(stages.GROUP, length=length)
     return {

@@ -12,6 +12,7 @@ from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.patterns import link_patterns, pattern_names
 from phraseweave.core.queries.cluster_search import all_clusters
+from phraseweave.core.ranking import ranker_of
 from phraseweave.core.runtime.threads import parallel_map
 from phraseweave.core.workspace.listing import Listing
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision
@@ -59,6 +60,9 @@ class Results:
         columns |= {name: table[name] for name in ("kind", "tag_pattern")}
         if "split" in table.column_names:
             columns["split"] = pc.round(table["split"], 4)
+        if "chance" in table.column_names:
+            columns["chance"] = pc.round(table["chance"], 4)
+        columns |= review.term_columns(np.arange(len(table))) if ranker_of(self.analysis.settings).groups_forms else {}
         if review.decisions:
             columns |= {"decision": table["decision"], "note": table["note"]}
         if review.conflicts:
@@ -126,7 +130,8 @@ def _cluster_columns(analysis: Analysis) -> dict[str, np.ndarray | pa.Array]:
         is_medoid[group.rows[group.clusters.medoids]] = True
         place[group.rows] = len(patterns) + np.arange(len(group.rows))
         links = link_patterns(group.features.forward, group.features.backward, analysis.settings.threshold)
-        patterns = pa.concat_arrays([patterns, pattern_names(links)])
+        names = pattern_names(links) if group.length > 1 else pa.nulls(len(links), patterns.type)
+        patterns = pa.concat_arrays([patterns, names])
     return {"importance": importance, "cluster": cluster, "is_medoid": is_medoid, "pattern": patterns.take(place)}
 
 

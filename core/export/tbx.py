@@ -1,18 +1,31 @@
 """A termbase in TBX (ISO 30042:2008, TBX-Basic), which translation tools import."""
 
+import re
 from collections.abc import Iterator
-from itertools import count
+from functools import cache
 from typing import Any
+
+import numpy as np
+import pyarrow as pa
 
 from phraseweave.core import __version__, stages
 from phraseweave.core.counting import concordance
 from phraseweave.core.export.tables import Files, Results
 from phraseweave.core.export.xml_text import escaped
+from phraseweave.core.expressions.forms import BETWEEN_VARIANTS
 from phraseweave.core.runtime import progress
 from phraseweave.core.workspace.records import ACCEPTED
+from phraseweave.core.workspace.review import Review
 
 NO_TERMS = "There are no terms for a termbase, which cannot be empty."
 _BATCH = 2000
+_PARTS_OF_SPEECH = {  # by the word classes; the first that fits
+    "properNoun": "(?:ADJ )*PROPN(?: (?:PROPN|ADP|DET|CCONJ|ADJ))*",
+    "adjective": "(?:ADV )?ADJ",
+    "adverb": "ADV",
+    "noun": "(?:ADV |X |NUM )?(?:ADJ |NOUN |PROPN |X )*(?:NOUN|PROPN)(?: .*)?",
+    "verb": "VERB(?: .*)?",
+}
 
 
 def write(results: Results) -> Files:
@@ -23,17 +36,7 @@ def write(results: Results) -> Files:
 
 def _document(results: Results) -> Iterator[str]:
     analysis, rows = results.analysis, results.attested_terms
-    corpus, tokens = analysis.get(stages.CORPUS), analysis.get(stages.TOKENS)
-    language = escaped(tokens.language)
-
-    def entry(number: int, term: dict[str, Any], line: concordance.Line) -> str:
-        notes = "".join(f"<note>{escaped(note)}</note>" for note in (term["note"], term["conflict"]) if note)
-        return (
-            f'<termEntry id="t{number}"><langSet xml:lang="{language}"><tig><term>{escaped(term["expression"])}</term>'
-            f'<descripGrp><descrip type="context">{escaped(line.left + line.keyword + line.right)}</descrip>'
-            f'<admin type="source">{escaped(line.document)}</admin></descripGrp>{notes}</tig></langSet></termEntry>\n'
-        )
-
+    language = escaped(analysis.get(stages.TOKENS).language)
     kind = "Accepted terms" if len(results.review.rows(ACCEPTED)) else "Expressions"
     about = f"{kind} of {analysis.source.name} ({results.listing.describe()}), from Phraseweave {__version__}."
     yield (
@@ -44,7 +47,49 @@ def _document(results: Results) -> Iterator[str]:
     )
     for start in range(0, len(rows), _BATCH):
         progress.report("Writing the termbase", start / len(rows))
-        batch = rows[start : start + _BATCH]
-        contexts = concordance.sentences(corpus, results.review.examples(batch))
-        yield "".join(map(entry, count(start + 1), results.review.table(batch).to_pylist(), contexts))
+        for number, term in enumerate(_terms(results.review, rows[start : start + _BATCH]), start + 1):
+            yield f'<termEntry id="t{number}"><langSet xml:lang="{language}">{_forms(term)}</langSet></termEntry>\n'
     yield "</body></text>\n</martif>\n"
+
+
+def _terms(review: Review, rows: np.ndarray) -> list[dict[str, Any]]:
+    """Each with an example: its family's best, or else the sentence of any occurrence."""
+    table = review.table(rows).select(["expression", "tag_pattern", "kind", "note", "conflict"])
+    terms = pa.table(dict(zip(table.column_names, table.columns, strict=True)) | review.term_columns(rows)).to_pylist()
+    lacking = [place for place, term in enumerate(terms) if not term.get("example")]
+    lines = concordance.sentences(review.analysis.get(stages.CORPUS), review.examples(rows[lacking]))
+    for place, line in zip(lacking, lines, strict=True):
+        terms[place] |= {"example": line.left + line.keyword + line.right, "example_document": line.document}
+    return terms
+
+
+def _forms(term: dict[str, Any]) -> str:
+    """The term, and then its variants and its acronym."""
+    grammar, acronym = (
+        _note("partOfSpeech", _part_of_speech(term["tag_pattern"] or "", term["kind"])),
+        term.get("acronym"),
+    )
+    notes = "".join(f"<note>{escaped(note)}</note>" for note in (term["note"], term["conflict"]) if note)
+    first = (
+        f"<tig><term>{escaped(term['expression'])}</term>{grammar}{_note('termType', 'fullForm') if acronym else ''}"
+        f'<descripGrp><descrip type="context">{escaped(term["example"])}</descrip>'
+        f'<admin type="source">{escaped(term["example_document"])}</admin></descripGrp>{notes}</tig>'
+    )
+    types = dict.fromkeys(term.get("variants", "").split(BETWEEN_VARIANTS), "variant") | {acronym: "acronym"}
+    return first + "".join(
+        f"<tig><term>{escaped(form)}</term>{grammar}{_note('termType', type)}</tig>"
+        for form, type in types.items()
+        if form and form != term["expression"]
+    )
+
+
+def _note(type: str, value: str) -> str:
+    return f'<termNote type="{type}">{value}</termNote>'
+
+
+@cache
+def _part_of_speech(tag_pattern: str, kind: str) -> str:
+    """One of the six that TBX-Basic allows."""
+    if kind == "noun phrase":  # also one that starts with a participle
+        return "noun"
+    return next((name for name, pattern in _PARTS_OF_SPEECH.items() if re.fullmatch(pattern, tag_pattern)), "other")

@@ -45,7 +45,10 @@ class Clues:
         return self.sets.tokens
 
     def take(self, rows: Any) -> "Clues":
-        return Clues(self.sets.take(rows), self.habits.take(rows), self.lexicon)
+        taken = Clues(self.sets.take(rows), self.habits.take(rows), self.lexicon)
+        if "readings" in vars(self):  # they are slow to work out
+            vars(taken)["readings"] = self.readings[rows]
+        return taken
 
     @cached_property
     def classes(self) -> np.ndarray:
@@ -63,7 +66,8 @@ class Clues:
         if not len(self.tokens.classes):
             return np.zeros((len(self.sets), 4))
         rows, starts = self._sample
-        chances = read_spans("spans", self.tokens, starts, self.sets.length[rows])
+        is_phrase, chances = self.sets.length[rows] > 1, np.zeros((len(rows), 4), np.float32)
+        chances[is_phrase] = read_spans("spans", self.tokens, starts[is_phrase], self.sets.length[rows[is_phrase]])
         return np.column_stack([self._mean(each) for each in chances.T])
 
     @cached_property

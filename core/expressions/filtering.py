@@ -7,7 +7,6 @@ import numpy as np
 
 from phraseweave.core.corpus.spelling import counted
 from phraseweave.core.corpus.tokens import UNKNOWN, Tokens
-from phraseweave.core.counting.index import Index
 from phraseweave.core.counting.occurrences import Finder
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.runtime.threads import parallel_map
@@ -55,7 +54,7 @@ def glossary_keys(finder: Finder, term: str) -> set[tuple[str, ...]]:
     """The words that a glossary's entry stands for, without their case, as a glossary's capitals say little."""
     tokens = finder.tokens
     keys = {tuple(tokens.fold(counted(word)) for word in tokens.split(term))}
-    if tokens.lemmas and UNKNOWN not in (ids := finder.encode(term)):
+    if UNKNOWN not in (ids := finder.encode(term)):  # which may be its lemmas, or the citation form of its family
         keys.add(tuple(tokens.caseless[each] for each in ids))
     return keys
 
@@ -72,20 +71,22 @@ def in_glossary(expressions: Expressions, glossary: Entries) -> np.ndarray:
     return possible
 
 
-def find_hosts(index: Index, expressions: Expressions) -> np.ndarray:
+def find_hosts(expressions: Expressions) -> np.ndarray:
     """For each row, the longest expression that holds it and most of its occurrences, or -1."""
     words, longest = expressions.words(), int(expressions.length.max(initial=2))
-    hosts = np.full(len(expressions), -1)
+    hosts, shortest = np.full(len(expressions), -1), int(expressions.length.min(initial=2))
 
     def nested(span: tuple[int, int, int]) -> tuple[np.ndarray, np.ndarray]:
         length, start, size = span
         outer = np.flatnonzero(expressions.length == length)[::-1]  # the best is written last
         parts = words[outer, start : start + size]
-        held = expressions.frequency[outer] >= NESTED_SHARE * index.find_all(parts).count
+        held = expressions.frequency[outer] >= NESTED_SHARE * expressions.finder.find_all(parts).count
         inner = expressions.rows_with(parts[held])
         return inner[inner >= 0], outer[held][inner >= 0]
 
-    spans = [(n, start, size) for n in range(3, longest + 1) for size in range(2, n) for start in range(n - size + 1)]
+    spans = [
+        (n, start, size) for n in range(2, longest + 1) for size in range(shortest, n) for start in range(n - size + 1)
+    ]
     for inner, outer in parallel_map(nested, spans, "Finding nested expressions"):
         hosts[inner] = outer
     return hosts

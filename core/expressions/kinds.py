@@ -21,15 +21,19 @@ class Rule:
     reason: str  # {before} and {after} are its commonest neighbours
 
 
+_SINGLE_WORD = Rule("single word", lambda clues: clues.sets.length == 1, "It is written as one word.")
+
+
 def deciding_rules(clues: Clues) -> tuple[Sequence[Rule], np.ndarray]:
     """The rules, and for each set the place of the one that decides."""
     for_text = _WITH_CLASSES if len(clues.tokens.classes) else _WITHOUT_CLASSES
     first, *others = rules = _FOR_LINKED_VERBS if len(clues.tokens.origins) else for_text
-    places = np.zeros(len(clues.sets), np.uint8)
-    rows = np.flatnonzero(~first.is_met(clues))  # which is quick, and settles half of a large corpus
+    places, is_word = np.zeros(len(clues.sets), np.uint8), clues.sets.length == 1
+    rows = np.flatnonzero(~first.is_met(clues) & ~is_word)  # which is quick, and settles half of a large corpus
     rest = clues.take(rows)
     places[rows] = 1 + np.argmax([rule.is_met(rest) for rule in others], axis=0)
-    return rules, places
+    places[is_word] = len(rules)
+    return [*rules, _SINGLE_WORD], places
 
 
 def find_kinds(clues: Clues) -> np.ndarray:

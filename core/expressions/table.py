@@ -52,7 +52,7 @@ class Expressions:
 
     @cached_property
     def texts(self) -> pa.Array:
-        return self.tokens.texts(self.spelled)
+        return self.finder.texts(self.spelled)
 
     def words(self) -> np.ndarray:
         """The ids of each, as many columns as the longest needs."""
@@ -103,3 +103,7 @@ def _sortable(words: np.ndarray) -> np.ndarray:
 def count_lengths(expressions: Expressions) -> dict[int, int]:
     """How many expressions there are of each length that has any."""
     return {length: int(count) for length, count in enumerate(np.bincount(expressions.length)) if count}
+
+
+def finder_of(expressions: Expressions) -> Finder:
+    return expressions.finder

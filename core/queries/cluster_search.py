@@ -19,9 +19,15 @@ def all_clusters(analysis: Analysis, length: int | None = None) -> list[ClusterS
 
 
 def most_cohesive_first(summaries: Sequence[ClusterSummary]) -> list[ClusterSummary]:
-    """Fragments come last, and before them the clusters of a few members, whose glue says little."""
+    """Single words come first and fragments last. Before those stand small clusters, whose glue says little."""
     return sorted(
-        summaries, key=lambda each: (each.number == FRAGMENTS or each.kind == "fragment", each.size < BEST, -each.glue)
+        summaries,
+        key=lambda each: (
+            each.length > 1,
+            each.number == FRAGMENTS or each.kind == "fragment",
+            each.size < BEST,
+            -each.glue,
+        ),
     )
 
 

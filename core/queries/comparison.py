@@ -3,7 +3,8 @@
 Every expression of either side is counted again on both, since "not selected" is not "absent".
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,17 +12,22 @@ import pyarrow as pa
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.summaries import ClusterSummary
-from phraseweave.core.corpus.lexicon import Lexicon
+from phraseweave.core.corpus.lexicon import Lexicon, build_lexicon
 from phraseweave.core.corpus.tokenizing import pool_tokens
 from phraseweave.core.counting.habits import documents_before, observe
 from phraseweave.core.counting.index import Index, build_index
+from phraseweave.core.counting.occurrences import Finder
 from phraseweave.core.errors import InputError
+from phraseweave.core.expressions.acronyms import Definition
+from phraseweave.core.expressions.families import Families
 from phraseweave.core.expressions.glue import signed_g2
+from phraseweave.core.expressions.regrouping import edited, find_families
 from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.grammar.stems import find_stems
 from phraseweave.core.grammar.tagsets import tag_patterns
-from phraseweave.core.ranking import ranker_of
+from phraseweave.core.ranking import RANKERS, ranker_of
 from phraseweave.core.runtime.arrays import equal_rows, first_of_each
-from phraseweave.core.runtime.stage import Other, Stage
+from phraseweave.core.runtime.stage import Other, Stage, Switch
 from phraseweave.core.settings import FRAGMENT, HOW_TO_READ, KINDS, Entries, Settings
 
 
@@ -76,7 +82,8 @@ def compare(a: Analysis, b: Analysis) -> Comparison:
     for name in (
         "unit",
         "case",
-        *["ranking"] * (ranker_of(a.settings).links_verbs != ranker_of(b.settings).links_verbs),
+        *["ranking"]
+        * (len({(each.links_verbs, each.groups_forms) for each in map(ranker_of, (a.settings, b.settings))}) > 1),
     ):
         if getattr(a.settings, name) != getattr(b.settings, name):
             raise InputError(f"The two sides count different things. Give them the same {name}.")
@@ -100,10 +107,21 @@ def _pool(a: Index, b: Index) -> Index:
     return build_index(pool_tokens(a.tokens, b.tokens), max_length=max(a.depth, b.depth) - 1)
 
 
-def _compare(index: Index, a: Expressions, b: Expressions, lexicon_a: Lexicon, lexicon_b: Lexicon) -> Comparison:
+def _pooled_families(
+    index: Index, a: Lexicon, definitions_a: list[Definition], definitions_b: list[Definition],
+    *, split: Entries, merge: Entries, rename: Entries,
+) -> Families:  # fmt: skip
+    """Formed on both sides at once, so that a form which only one side has is counted with the rest."""
+    lexicon, border = build_lexicon(index.tokens, function_words=tuple(a.function_words)), len(a.tokens.ids)
+    moved = [replace(each, acronym=each.acronym + border, start=each.start + border) for each in definitions_b]
+    families = find_families(index, find_stems(index.tokens, lexicon), definitions_a + moved, lexicon)
+    return edited(families, lexicon, split, merge, rename)
+
+
+def _compare(index: Finder, a: Expressions, b: Expressions, lexicon_a: Lexicon, lexicon_b: Lexicon) -> Comparison:
     tokens, border, sizes = index.tokens, len(a.tokens.ids), (a.tokens.size, b.tokens.size)
-    either = tokens.spelled_at(np.r_[a.example, border + b.example], np.r_[a.length, b.length])
-    found = index.find_all(tokens.ids_of(either))
+    examples, lengths = np.r_[a.example, border + b.example], np.r_[a.length, b.length]
+    found = index.find_all(tokens.ids_of(tokens.spelled_at(examples, lengths)))
     rows, row_of = found.distinct()
     found, selected = found.take(rows), np.zeros((len(rows), 2), bool)
     selected[row_of[: len(a)], 0] = selected[row_of[len(a) :], 1] = True
@@ -117,12 +135,15 @@ def _compare(index: Index, a: Expressions, b: Expressions, lexicon_a: Lexicon, l
         """Of the side which selected the expression."""
         return np.r_[getattr(a, name), getattr(b, name)][rows]
 
+    # A family keeps the citation form that its side gave it.
+    examples, lengths = examples[rows] if isinstance(index, Families) else habits.example, lengths[rows]
+    spelled = tokens.spelled_at(examples, lengths)
     union = Expressions(
         finder=index,
-        spelled=tokens.spelled_at(habits.example, found.length),
-        length=found.length,
-        alphabetical=np.arange(len(rows)),
-        example=habits.example,
+        spelled=spelled,
+        length=lengths,
+        alphabetical=np.argsort(np.lexsort(tokens.ids_of(spelled).T[::-1])),
+        example=examples,
         frequency=found.count,
         documents=habits.documents,
         dispersion=habits.dispersion,
@@ -145,9 +166,9 @@ def _compare(index: Index, a: Expressions, b: Expressions, lexicon_a: Lexicon, l
         sizes=sizes,
         log_ratio=np.log2(rates[:, 0] / rates[:, 1])[order],
         g2=g2[order],
-        grammatical=(
-            is_function[:, 0] | is_function[np.arange(len(rows)), found.length - 1] | (union.kind == FRAGMENT)
-        )[order],
+        grammatical=(is_function[:, 0] | is_function[np.arange(len(rows)), lengths - 1] | (union.kind == FRAGMENT))[
+            order
+        ],
     )
 
 
@@ -163,9 +184,16 @@ def _union(comparison: Comparison) -> Expressions:
 
 
 _INDEX = Stage(_pool, a=stages.INDEX, b=Other(stages.INDEX))
+_FAMILIES = Stage(
+    _pooled_families,
+    index=_INDEX,
+    a=stages.LEXICON,
+    definitions_a=stages.DEFINITIONS,
+    definitions_b=Other(stages.DEFINITIONS),
+)
 _COMPARISON = Stage(
     _compare,
-    index=_INDEX,
+    index=Switch[Any]("ranking", {name: _FAMILIES if each.groups_forms else _INDEX for name, each in RANKERS.items()}),
     a=stages.EXPRESSIONS,
     b=Other(stages.EXPRESSIONS),
     lexicon_a=stages.LEXICON,

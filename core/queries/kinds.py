@@ -13,6 +13,7 @@ from phraseweave.core.expressions.clues import AFTER, BEFORE, SAMPLED, Clues
 from phraseweave.core.expressions.corrections import corrections_by_ids
 from phraseweave.core.expressions.kinds import deciding_rules
 from phraseweave.core.grammar.tagsets import tag_patterns
+from phraseweave.core.ranking import ranker_of
 from phraseweave.core.settings import LONGEST, Kind
 
 
@@ -27,7 +28,8 @@ class Judgement:
 def judge_kinds(analysis: Analysis, phrases: Sequence[Sequence[int]]) -> list[Judgement | None]:
     """None for one that does not occur, or is too short or long to be an expression."""
     index, lexicon = analysis.get(stages.INDEX), analysis.get(stages.LEXICON)
-    hits = {tuple(ids): index.occurrences(ids) for ids in phrases if 2 <= len(ids) <= LONGEST}
+    shortest = 1 if ranker_of(analysis.settings).groups_forms else 2
+    hits = {tuple(ids): index.occurrences(ids) for ids in phrases if shortest <= len(ids) <= LONGEST}
     if not (hits := {ids: found for ids, found in hits.items() if len(found)}):
         return [None] * len(phrases)
     sets = OccurrenceSets.of(index.tokens, list(hits.values()))
@@ -46,7 +48,7 @@ def judge_kinds(analysis: Analysis, phrases: Sequence[Sequence[int]]) -> list[Ju
             tagged = (tokens.classes[hits[ids].positions] == clues.classes[row, : len(ids)]).all(axis=1).sum()
             among = "its occurrences" if count <= SAMPLED else f"{SAMPLED} of its occurrences"
             said.append(f"It is tagged {pattern} in {tagged:,} of {count:,} occurrences.")
-            if not len(tokens.origins):
+            if not len(tokens.origins) and len(ids) > 1:
                 said.append(
                     f"By the words around {among}, the chance that it is a whole phrase is {clues.whole[row]:.0%}."
                 )

@@ -38,9 +38,11 @@ def _of_phrase(index: Index, build: Callable[..., Network], ids: list[int], *, t
 def _of_cluster(
     index: Index, group: Group, build: Callable[..., Network], number: int, *, threshold: float, seed: int
 ) -> ClusterNetwork:
+    if group.length == 1:
+        raise PhraseError("Single words have no network. Draw the web of one of them, or look at its collocates.")
     rows = group.members_of(number)
     members, medoid = group.members.take(rows), rows.tolist().index(group.medoid_of(number))
-    cases = word_cases(Occurrences.of_spans(members.tokens, members.occurrence_sets().hits()[1], group.length))
+    cases = word_cases(Occurrences.of_spans(members.tokens, index.find_all(members.words()).hits()[1], group.length))
     return ClusterNetwork(members, cases, medoid, seed, lambda ids: PhraseNetwork(index, ids, threshold, build))
 
 
@@ -59,7 +61,8 @@ def _example(index: Index, expressions: Expressions, build: Callable[..., Networ
         kinds = [Box(0, "", bars=bars).kind for bars in network.bars({})]
         return {"fixed", "open"} <= set(kinds), len(kinds), kinds.count("open")
 
-    return "".join(expressions.take([max(rows.tolist(), key=lesson)] if len(rows) else slice(1)).texts.to_pylist())
+    best = [max(rows.tolist(), key=lesson)] if len(rows) else np.flatnonzero(expressions.length > 1)[:1]
+    return "".join(index.texts(expressions.spelled[best]).to_pylist())
 
 
 _MODEL = Later(Stage(build_network, tokens=stages.COUNTED))

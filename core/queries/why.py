@@ -31,7 +31,7 @@ class Explanation:
 
     @property
     def advice(self) -> str:
-        if self.kept or not self.contest:
+        if self.kept or not (self.contest or self.remedy):
             return ""
         if not self.remedy:
             return "No rule, measure or frequency would let it in."
@@ -71,10 +71,11 @@ class Explanation:
 
 def explain(analysis: Analysis, phrase: str) -> Explanation:
     tokens, settings = analysis.get(stages.TOKENS), analysis.settings
-    ids = analysis.get(stages.INDEX).encode(phrase)
-    frequency = analysis.get(stages.INDEX).count(ids)
-    if len(ids) < 2:
-        return Explanation(phrase, frequency, False, "An expression has at least two words.")
+    finder = analysis.get(stages.FINDER)
+    ids = finder.encode(phrase)
+    frequency = len(occurrences := finder.occurrences(ids))
+    if len(ids) < 2 and not (ids and ranker_of(settings).groups_forms):
+        return Explanation(phrase, frequency, False, "A phrase has at least two words. Terms may be single words.")
     if not frequency:
         return Explanation(phrase, 0, False, absence(analysis, phrase))
     if len(ids) > LONGEST:
@@ -88,10 +89,11 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
         obstacles.append(f"It has {len(ids)} words, and the longest allowed has {settings.max_length}.")
         remedy["max_length"] = len(ids)
     if len(ids) < settings.min_length:
-        obstacles.append(f"It has {len(ids)} words, and the shortest allowed has {settings.min_length}.")
+        size = "one word" if len(ids) == 1 else f"{len(ids)} words"
+        obstacles.append(f"It has {size}, and the shortest allowed has {settings.min_length}.")
         remedy["min_length"] = len(ids)
     wide = analysis.change(remedy)
-    contest = hold_contest(wide.get(stages.INDEX), ids, settings.measure)
+    contest = hold_contest(wide.get(stages.INDEX), ids, settings.measure) if len(ids) > 1 else None
     if frequency < settings.min_frequency:
         obstacles.append(f"It occurs {_times(frequency)}, and the minimum frequency is {settings.min_frequency:,}.")
         remedy["min_frequency"] = frequency
@@ -99,7 +101,7 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
         rate = math.floor(frequency * 1e8 / tokens.size) / 100
         obstacles.append(f"It occurs {rate:g} times per million, and the minimum is {settings.min_per_million:g}.")
         remedy["min_per_million"] = rate
-    if (documents := dispersion_of(analysis.get(stages.INDEX).occurrences(ids))[0]) < settings.min_documents:
+    if (documents := dispersion_of(occurrences)[0]) < settings.min_documents:
         where = "one document" if documents == 1 else f"{documents:,} documents"
         obstacles.append(f"It occurs in {where}, and the minimum is {settings.min_documents:,}.")
         remedy["min_documents"] = documents
@@ -107,7 +109,7 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
     ranked = wide.get(stages.RANKED)
     (row,) = ranked.rows_of([phrase])
     key, glossary = tuple(tokens.caseless[each] for each in ids), settings.glossary
-    others = tuple(term for term in glossary if key not in glossary_keys(analysis.get(stages.INDEX), term))
+    others = tuple(term for term in glossary if key not in glossary_keys(finder, term))
     if others != glossary:
         obstacles.append("It is in your glossary of known terms.")
         remedy["glossary"] = others
@@ -115,12 +117,13 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
         ids=ids,
         tokens=tokens,
         lexicon=wide.get(stages.LEXICON),
+        frequency=frequency,
         contest=contest,
         rule=settings.rule,
         is_ranked=row >= 0,
     )
     admitted, verdict = ranker_of(settings).judge(hearing)
-    winning = {} if admitted else admitting_settings(wide.get(stages.INDEX), ids, settings)
+    winning = {} if admitted else admitting_settings(wide.get(stages.INDEX), ids, settings) if contest else None
     if not admitted:
         obstacles.append(verdict)
     if not obstacles and analysis.get(stages.EXPRESSIONS).rows_of([phrase])[0] < 0:

@@ -43,6 +43,7 @@ def _wording(evidence: Evidence) -> np.ndarray:
 
 
 def _judge(hearing: Hearing) -> tuple[bool, str]:
+    assert hearing.contest
     return hearing.contest.won(hearing.rule), hearing.contest.verdict(hearing.rule)
 
 

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ WEIGHTS: dict[str, dict[str, float]] = tomllib.loads(Path(__file__).with_name("w
 
 @dataclass(frozen=True)
 class Signal:
-    measure: Callable[[Evidence], np.ndarray]  # a value for each candidate
+    measure: Callable[[Any], Any]  # from what its ranker knows of the candidates, a value for each
     meaning: str  # for users
 
 
@@ -33,7 +34,8 @@ class Hearing:
     ids: list[int]
     tokens: Tokens
     lexicon: Lexicon
-    contest: Contest
+    frequency: int
+    contest: Contest | None  # a single word has none
     rule: Rule
     is_ranked: bool
 
@@ -51,7 +53,8 @@ class Ranker:
     method: str  # for a methods paragraph, around {localmaxs}
     fragments_last: bool = True  # and folded away; not where being whole is beside the point
     links_verbs: bool = False  # whether it counts verbs with their partners, in place of running text
-    version: Callable[[], object] | None = None  # of any data from another package
+    groups_forms: bool = False  # whether a row is a family. Then its stages may name `families` and `facts` too.
+    chance: Callable[[np.ndarray], np.ndarray] | None = None  # that a row with this score is what is looked for
 
 
 def every_ngram_if_wanted(tokens: Tokens, *, keeps_singles: bool) -> np.ndarray | None:

@@ -27,7 +27,7 @@ def _shortlist(
 
 
 def _judge(hearing: Hearing) -> tuple[bool, str]:
-    if hearing.is_ranked or hearing.contest.phrase.frequency == 1:
+    if hearing.is_ranked or hearing.frequency == 1:
         return True, "It is a verb with its particle, its object or a prepositional phrase."
     return False, "It is mostly a part of a verb with a prepositional phrase."
 

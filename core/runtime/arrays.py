@@ -27,3 +27,9 @@ def first_of_each(groups: np.ndarray) -> np.ndarray:
     firsts = np.empty(groups.max(initial=-1) + 1, int)
     firsts[groups[::-1]] = np.arange(len(groups))[::-1]
     return firsts
+
+
+def text_pieces(text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
+    """These stretches of UTF-8 bytes, as strings."""
+    buffers = [None, pa.py_buffer(np.r_[np.c_[starts, ends].ravel(), len(text)].astype(np.int64)), pa.py_buffer(text)]
+    return pa.Array.from_buffers(pa.large_string(), 2 * len(starts), buffers).take(np.arange(0, 2 * len(starts), 2))

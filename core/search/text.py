@@ -17,7 +17,7 @@ from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.corpus.words import words_in
 from phraseweave.core.grammar.layers import Layers
 from phraseweave.core.grammar.tagsets import UPOS
-from phraseweave.core.runtime.arrays import first_of_each, frozen
+from phraseweave.core.runtime.arrays import first_of_each, frozen, text_pieces
 
 Layer = tuple[list[str], np.ndarray]  # distinct values, and a code for each position or type
 
@@ -104,10 +104,9 @@ def lemma_layer(layers: Layers, positions: slice | np.ndarray) -> Layer:
 def _punctuation(corpus: Corpus, forms: Tokens) -> Layer:
     """For each boundary, what stands between its two words, without spaces."""
     boundaries = np.flatnonzero(forms.ids == BOUNDARY)[: forms.segments + 1]
-    edges = np.c_[forms.ends[boundaries - 1], forms.starts[boundaries + 1]].astype(np.int64).ravel()
-    edges[-1] = len(corpus.text)
-    buffers = [None, pa.py_buffer(edges), pa.py_buffer(corpus.text)]
-    gaps = pa.Array.from_buffers(pa.large_string(), len(edges) - 1, buffers).take(np.arange(0, len(edges), 2))
+    gaps = text_pieces(
+        corpus.text, forms.ends[boundaries - 1], np.r_[forms.starts[boundaries[:-1] + 1], len(corpus.text)]
+    )
     encoded = gaps.dictionary_encode()
     marks = pc.replace_substring_regex(encoded.dictionary, r"[\s\pZ]+", "").to_pylist()
     padding = np.full(len(forms.ids) - forms.size - len(boundaries), len(marks))

@@ -13,7 +13,7 @@ from phraseweave.core.analysis import Analysis
 from phraseweave.core.corpus.rules import RULES, Rules
 from phraseweave.core.errors import InputError, SaveError
 from phraseweave.core.queries.kinds import judge_kinds
-from phraseweave.core.settings import Kind, Settings, describe_settings, split_correction
+from phraseweave.core.settings import CORRECTIONS, Kind, Settings, describe_settings, split_correction, split_pair
 from phraseweave.core.workspace import uploads
 from phraseweave.core.workspace.cluster_names import new_name, place_names
 from phraseweave.core.workspace.parts import Parts
@@ -76,7 +76,7 @@ class Editor:
             before = parts.settings()
             after = before.change(values)
             # Entries that another tab has added were not seen, so they were not removed.
-            for name in values.keys() & {"glossary", "corrected_kinds"}:
+            for name in values.keys() & {"glossary", *CORRECTIONS}:
                 seen = {*getattr(self.project.settings, name), *getattr(after, name)}
                 unseen = [entry for entry in getattr(before, name) if entry not in seen]
                 after = after.change({name: [*getattr(after, name), *unseen]})
@@ -105,7 +105,7 @@ class Editor:
         self._rule_on([phrase], lambda ruling, saved_as: ruling.annotated(saved_as, note, seen), _VERBS[None])
 
     def _rule_on(self, phrases: Sequence[str], rule: Callable[[Ruling, str], list[Decision]], verb: str) -> None:
-        index, corpus = self.analysis.get(stages.INDEX), self.analysis.get(stages.CORPUS)
+        index, corpus = self.analysis.get(stages.FINDER), self.analysis.get(stages.CORPUS)
         wanted = {identity(index, each): (each, as_written(corpus, index, each)) for each in phrases}
         with self._edit() as parts:
             rulings, changed = gather(index, parts.decisions()), []
@@ -118,7 +118,7 @@ class Editor:
 
     def correct_kind(self, phrase: str, kind: Kind) -> None:
         """Choosing our own kind takes a correction back."""
-        index, corpus = self.analysis.get(stages.INDEX), self.analysis.get(stages.CORPUS)
+        index, corpus = self.analysis.get(stages.FINDER), self.analysis.get(stages.CORPUS)
         (judgement,) = judge_kinds(self.analysis, [ids := index.encode(phrase)])
         own = [] if judgement and judgement.found == kind else [f"{as_written(corpus, index, phrase)}={kind}"]
         with self._edit() as parts:
@@ -127,9 +127,52 @@ class Editor:
             parts.set_settings(settings.change({"corrected_kinds": [*others, *own]}))
             parts.record(f"set the kind of “{phrase}” to {kind}")
 
+    def merge_terms(self, one: str, other: str) -> None:
+        finder, (one, other) = self.analysis.get(stages.FINDER), map(self._attested, (one, other))
+        if finder.encode(one) == finder.encode(other):
+            raise InputError(f"“{one}” and “{other}” are one term already.")
+        self._regroup(f"merge “{one}” and “{other}”", lambda settings: {"merge": [*settings.merge, f"{one}={other}"]})
+
+    def split_form(self, form: str) -> None:
+        """A form by which a family was merged in takes that family with it."""
+        encode = self.analysis.get(stages.INDEX).encode
+
+        def without(settings: Settings) -> dict[str, Any]:
+            merges = [each for each in settings.merge if encode(form) not in map(encode, split_pair(each))]
+            return {"merge": merges} if len(merges) < len(settings.merge) else {"split": [*settings.split, form]}
+
+        self._regroup(f"split off “{form}”", without)
+
+    def rename_term(self, form: str, name: str) -> None:
+        """No name gives ours back."""
+        finder, form, name = self.analysis.get(stages.FINDER), self._attested(form), " ".join(name.split())
+        if len(finder.occurrences(finder.encode(name))) and finder.encode(name) != finder.encode(form):
+            raise InputError(f"“{name}” is another term of this corpus. Merge the two, or choose another name.")
+
+        def renamed(settings: Settings) -> dict[str, Any]:
+            others = [each for each in settings.rename if finder.encode(split_pair(each)[0]) != finder.encode(form)]
+            return {"rename": others + [f"{form}={name}"] * bool(name)}
+
+        self._regroup(f"rename “{form}”", renamed)
+
+    def _attested(self, typed: str) -> str:
+        """As the corpus has it."""
+        finder, index = self.analysis.get(stages.FINDER), self.analysis.get(stages.INDEX)
+        if not len(finder.occurrences(ids := finder.encode(typed := " ".join(typed.split())))):
+            raise InputError(f"“{typed}” does not occur in this corpus.")
+        if len(ids) > self.project.settings.max_length:
+            raise InputError(f"“{typed}” is longer than the longest expression allowed.")
+        ids = index.encode(typed) if index.count(index.encode(typed)) else ids
+        return index.tokens.join([index.tokens.shown[each] for each in ids])
+
+    def _regroup(self, description: str, changes: Callable[[Settings], dict[str, Any]]) -> None:
+        with self._edit() as parts:
+            parts.set_settings(parts.settings().change(changes(parts.settings())))
+            parts.record(description)
+
     def add_phrase(self, typed: str) -> None:
-        index = self.analysis.get(stages.INDEX)
-        if not index.count(index.encode(typed)):
+        index = self.analysis.get(stages.FINDER)
+        if not len(index.occurrences(index.encode(typed))):
             raise InputError(f"“{typed}” does not occur in this corpus, so it cannot be added.")
         self.decide([self.review().spelling(typed)], verdict=ACCEPTED)
 

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from phraseweave.core.settings import (
+    CORRECTIONS,
     DEFAULTS,
     HOW_TO_READ,
     OPTIONS,
@@ -22,7 +23,7 @@ _OF_THE_CORPUS = {*HOW_TO_READ, "where", "unit"}
 def link_query(settings: Settings, corpus: str | None) -> str:
     """`corpus` names one on offer. An upload has no such name."""
     preset = preset_of(settings)
-    private = {"glossary", "fields", "corrected_kinds"} | (set() if corpus else _OF_THE_CORPUS)
+    private = {"glossary", "fields", *CORRECTIONS} | (set() if corpus else _OF_THE_CORPUS)
     changes = settings.differences(Settings().change(PRESETS[preset]))
     query = ({"corpus": corpus} if corpus else {}) | {"preset": preset}
     return urlencode(query | {name: value for name, value in changes.items() if name not in private}, doseq=True)
@@ -35,6 +36,6 @@ def link_changes(query: Mapping[str, list[str]]) -> dict[str, Any]:
     }
     if not given and "preset" not in query:
         return {}
-    kept = {*WORD_LISTS, "corrected_kinds"} | (set() if "corpus" in query else _OF_THE_CORPUS)
+    kept = {*WORD_LISTS, *CORRECTIONS} | (set() if "corpus" in query else _OF_THE_CORPUS)
     defaults = {name: value for name, value in DEFAULTS.items() if name not in kept}
     return defaults | preset_values(query.get("preset", ["phrases"])[0]) | given

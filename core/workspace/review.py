@@ -20,8 +20,10 @@ from phraseweave.core.counting.occurrences import BLANK, Occurrences
 from phraseweave.core.grammar.tagsets import tag_patterns
 from phraseweave.core.queries.kinds import judge_kinds
 from phraseweave.core.queries.list_search import rows_holding
+from phraseweave.core.queries.terms import term_columns
+from phraseweave.core.ranking import ranker_of
 from phraseweave.core.ranking.feedback import rerank
-from phraseweave.core.settings import KINDS
+from phraseweave.core.settings import KINDS, LONGEST
 from phraseweave.core.workspace.cluster_names import place_names
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED, ClusterName, Decision, Verdict
 from phraseweave.core.workspace.rulings import Ruling, gather, identity
@@ -50,7 +52,7 @@ class Review:
 
     @cached_property
     def _by_identity(self) -> dict[Hashable, Ruling]:
-        return gather(self.analysis.get(stages.INDEX), self.decisions)
+        return gather(self.analysis.get(stages.FINDER), self.decisions)
 
     @cached_property
     def _row_by_identity(self) -> dict[Hashable, int]:
@@ -81,15 +83,15 @@ class Review:
 
     def row_of(self, phrase: str) -> int:
         """Or -1."""
-        row = self._row_by_identity.get(identity(self.analysis.get(stages.INDEX), phrase))
+        row = self._row_by_identity.get(identity(self.analysis.get(stages.FINDER), phrase))
         return int(self.analysis.get(stages.EXPRESSIONS).rows_of([phrase])[0]) if row is None else row
 
     def ruling_on(self, phrase: str) -> Ruling:
-        return self._by_identity.get(identity(self.analysis.get(stages.INDEX), phrase), Ruling())
+        return self._by_identity.get(identity(self.analysis.get(stages.FINDER), phrase), Ruling())
 
     def spelling(self, typed: str) -> str:
         """What to save a decision on a typed phrase under: the corpus's own spelling of it."""
-        index = self.analysis.get(stages.INDEX)
+        index = self.analysis.get(stages.FINDER)
         ids, tokens = index.encode(typed), index.tokens
         if (row := self.row_of(typed)) >= 0:
             return self.table([row])["expression"][0].as_py()
@@ -100,15 +102,17 @@ class Review:
     @cached_property
     def figures(self) -> pa.Table:
         """Every row's text and counts. The later rows have no glue or score, and `example` 0 if they do not occur."""
-        expressions, index = self.analysis.get(stages.EXPRESSIONS), self.analysis.get(stages.INDEX)
+        expressions, index = self.analysis.get(stages.EXPRESSIONS), self.analysis.get(stages.FINDER)
         columns = ("length", "frequency", "documents", "dispersion", "score", "glue", "local_maximum", "example")
         own = pa.table(
             {"expression": self._texts()}
-            | {name: getattr(expressions, name) for name in columns}
+            | {name: pa.array(getattr(expressions, name), from_pandas=True) for name in columns}  # a word has no glue
             | {"kind": pa.array(KINDS).take(expressions.kind), "tag_pattern": tag_patterns(expressions.classes)}
         )
         if len(expressions.tokens.origins):
             own = own.append_column("split", pa.array(split_shares(expressions.occurrence_sets())))
+        if chance := ranker_of(self.analysis.settings).chance:
+            own = own.append_column("chance", pa.array(chance(expressions.score)))
         later, phrases = [], [index.encode(each.phrase) for each in self.left_out]
         for ruling, ids, judgement in zip(self.left_out, phrases, judge_kinds(self.analysis, phrases), strict=True):
             found = index.occurrences(ids)
@@ -118,7 +122,7 @@ class Review:
                     "length": min(len(ids), 255),
                     "frequency": len(found),
                     "documents": len(np.unique(found.documents())),
-                    "example": int(found.firsts.min()) if len(found) else 0,
+                    "example": int(self.analysis.get(stages.INDEX).starts(ids).min()) if len(found) else 0,
                     "kind": judgement and judgement.kind,
                     "tag_pattern": judgement and judgement.tag_pattern,
                 }
@@ -147,6 +151,13 @@ class Review:
         return Occurrences(
             self.analysis.get(stages.COUNTED), np.where(slots < lengths[:, None], starts[:, None] + slots, BLANK)
         )
+
+    def term_columns(self, rows: np.ndarray) -> dict[str, pa.Array]:
+        """Of these rows, where the rows are families."""
+        figures, tokens = self.figures.take(rows), self.analysis.get(stages.COUNTED)
+        starts, lengths = (figures[name].to_numpy().astype(np.int32) for name in ("example", "length"))
+        words = tokens.ids_of(tokens.spelled_at(starts, lengths * (starts > 0) * (lengths <= LONGEST)))
+        return term_columns(self.analysis, figures["expression"].combine_chunks(), words)
 
     def _texts(self) -> pa.Array:
         """The commonest spellings, but never a rejected one in place of one that was accepted."""

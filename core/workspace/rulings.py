@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.tokens import UNKNOWN
 from phraseweave.core.counting import concordance
-from phraseweave.core.counting.index import Index
+from phraseweave.core.counting.occurrences import Finder
+from phraseweave.core.expressions.families import Families
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision, Verdict
 
 _BETWEEN_NOTES = " | "
@@ -65,29 +66,31 @@ def _joined(notes: Iterable[str]) -> str:
     return _BETWEEN_NOTES.join(notes)
 
 
-def as_written(corpus: Corpus, index: Index, phrase: str) -> str:
+def as_written(corpus: Corpus, finder: Finder, phrase: str) -> str:
     """Where lemmas are counted, the phrase's commonest forms: a decision on those holds under any unit."""
-    tokens, ids = index.tokens, index.encode(phrase)
+    tokens, ids = finder.tokens, finder.encode(phrase)
+    if isinstance(finder, Families) and phrase in finder.names:  # the name may be given up again
+        phrase = tokens.texts(finder.citations([finder.names[phrase]]))[0].as_py()
     if not tokens.lemmas:
         return phrase
-    found = index.occurrences(ids)
+    found = finder.occurrences(ids)
     sample = found.take(slice(None, None, 1 + len(found) // _FORMS_SAMPLED))
     forms = Counter(line.keyword for line in concordance.lines(corpus, sample))
-    return next((each for each, _ in forms.most_common() if index.encode(each) == ids), phrase)
+    return next((each for each, _ in forms.most_common() if finder.encode(each) == ids), phrase)
 
 
-def identity(index: Index, phrase: str) -> Hashable:
-    """The same for two phrases if this index counts them as one: their ids, where it has the words."""
-    ids = index.encode(phrase)
+def identity(finder: Finder, phrase: str) -> Hashable:
+    """The same for two phrases if this finder counts them as one: their ids, where it has the words."""
+    ids = finder.encode(phrase)
     if ids and UNKNOWN not in ids:
         return tuple(ids)
-    return " ".join(map(index.tokens.normal, index.tokens.split(phrase))) or phrase
+    return " ".join(map(finder.tokens.normal, finder.tokens.split(phrase))) or phrase
 
 
-def gather(index: Index, decisions: Iterable[Decision]) -> dict[Hashable, Ruling]:
+def gather(finder: Finder, decisions: Iterable[Decision]) -> dict[Hashable, Ruling]:
     """By identity. The one decided on last comes last."""
     rulings: dict[Hashable, Ruling] = {}
     for decision in decisions:
-        key = identity(index, decision.phrase)
+        key = identity(finder, decision.phrase)
         rulings[key] = Ruling((*rulings.pop(key, Ruling()).decisions, decision))
     return rulings

@@ -28,7 +28,7 @@ def show_cluster(visit: Visit, summary: ClusterSummary) -> None:
         text.heading(f"{summary.number}. {visit.shown_review().name_of(summary)}")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _keep_or_discard(visit, summary)
-        if st.button("Networks", key="cluster-network"):
+        if summary.length > 1 and st.button("Networks", key="cluster-network"):
             address.go("networks", {"mode": "cluster", "length": summary.length, "cluster": summary.number})
         with st.popover("Download"):
             _downloads(visit, summary)
@@ -42,9 +42,10 @@ def show_cluster(visit: Visit, summary: ClusterSummary) -> None:
 
 
 def show_facts(visit: Visit, summary: ClusterSummary) -> None:
-    profile = visit.get(stages.PROFILE, length=summary.length, cluster=summary.number)
     facts = [("Kind", summary.kind_in_words()), ("Word classes", summary.classes_in_words())]
-    facts += [("Pattern", summary.pattern_in_words()), ("Sets it apart", "\n".join(distinctions(profile)))]
+    if summary.length > 1:
+        profile = visit.get(stages.PROFILE, length=summary.length, cluster=summary.number)
+        facts += [("Pattern", summary.pattern_in_words()), ("Sets it apart", "\n".join(distinctions(profile)))]
     text.facts([each for each in facts if each[1]])
 
 

@@ -34,13 +34,13 @@ def show_overview(visit: Visit, summaries: list[ClusterSummary]) -> None:
 
     def card(summary: ClusterSummary) -> Card:
         verdicts = review.verdicts_in(summary)
-        foot = f"{summary.length} words, no. {summary.number} · {text.count(summary.size, 'member')}"
+        foot = f"{text.count(summary.length, 'word')}, no. {summary.number} · {text.count(summary.size, 'member')}"
         return Card(
             id=[summary.length, summary.number],
             colour=colour_of(summary.kind),
             title=review.name_of(summary),
             body=summary.examples[: max(3, 12 // summary.length)],
-            foot=f"{foot} · glue {figure(summary.glue)}",
+            foot=f"{foot} · glue {figure(summary.glue)}" if summary.length > 1 else foot,
             badge="kept" if verdicts == {ACCEPTED} else "discarded" if verdicts == {REJECTED} else "",
         )
 

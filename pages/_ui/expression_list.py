@@ -10,6 +10,7 @@ from phraseweave.core import stages
 from phraseweave.core.display.definitions import DEFINITIONS, no_expressions
 from phraseweave.core.export.tables import Results
 from phraseweave.core.expressions.contest import figure
+from phraseweave.core.queries.terms import reading_depth
 from phraseweave.core.ranking import ranker_of
 from phraseweave.core.workspace.listing import FOLDED, Listing
 from phraseweave.core.workspace.review import Review
@@ -26,10 +27,11 @@ _COLUMNS = {
     "documents": Column("Docs", "number", "documents", "Documents", "3.2rem", room=560),
     "split": Column("Split", "number", help=DEFINITIONS["split"], width="3rem"),
     "glue": Column("Glue", "number", "glue", DEFINITIONS["glue"], "3.9rem", room=620),
+    "chance": Column("Chance", "number", "score", DEFINITIONS["chance"], "3.9rem"),
     "score": Column("Score", "number", "score", DEFINITIONS["score"], "3.4rem", room=470),
 }
 _FORMATS: dict[str, Any] = {"frequency": "{:,}".format, "documents": "{:,}".format, "glue": figure}
-_FORMATS |= {"score": "{:.1f}".format, "split": "{:.0%}".format}
+_FORMATS |= {"score": "{:.1f}".format, "split": "{:.0%}".format, "chance": "{:.0%}".format}
 
 
 def show_list(visit: Visit, bar: Any, messages: Any) -> str:
@@ -46,9 +48,10 @@ def show_list(visit: Visit, bar: Any, messages: Any) -> str:
     is_phrase = listing.is_phrase and len(visit.analysis.get(stages.TOKENS).split(listing.search)) > 1
     first = basis.table(rows[:1])["expression"].to_pylist()
     phrase = address.get("phrase") or (listing.search if is_phrase else "".join(first))
+    depth = reading_depth(visit.analysis)
     if len(rows):
         about = (listing, visit.analysis.key(stages.FILTERED))
-        show_rows(visit, "expressions", basis, rows, about, listing, selected=phrase, below=88)
+        show_rows(visit, "expressions", basis, rows, about, listing, selected=phrase, below=88 + 24 * bool(depth))
     else:
         text.notice(_why_empty(visit, listing, folded))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="under-list"):
@@ -61,6 +64,8 @@ def show_list(visit: Visit, bar: Any, messages: Any) -> str:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         tuning.show_last_change(visit)
         tuning.show_counts(visit)
+    if depth:
+        text.lines([depth], rows=1)
     verdicts.show_conflicts(review)
     return phrase
 
@@ -79,6 +84,7 @@ def show_rows(
     """These rows of `basis`, to decide on. A click puts one in the address under `pick`. With a listing, they
     can be sorted."""
     review, names = visit.shown_review(), [name for name in _COLUMNS if name in basis.figures.column_names]
+    names = [name for name in names if name != "score" or "chance" not in names]
 
     def fetch(part: slice) -> Rows:
         shown = basis.table(rows[part]).to_pylist()

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.readers import READ_AS
 from phraseweave.core.corpus.rules import Rules
 from phraseweave.core.settings import HEADERS, LINE_BREAKS, OPTIONS
 from phraseweave.core.workspace import uploads
@@ -138,6 +139,7 @@ def _removal_controls(visit: Visit, names: list[str]) -> None:
 def _reading_controls(visit: Visit, rules: Rules, file: str, columns: list[str]) -> None:
     target = remembered(st.selectbox, "For", "reading-for", {file: file, "": "All files"})
     choices = {
+        "read_as": READ_AS,
         "encoding": {each: each for each in _ENCODINGS},
         "line_breaks": LINE_BREAKS,
         "text_column": {each: each for each in columns},

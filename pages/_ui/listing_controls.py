@@ -9,7 +9,7 @@ from phraseweave.core import stages
 from phraseweave.core.errors import InputError
 from phraseweave.core.settings import KINDS
 from phraseweave.core.workspace.listing import FOLDED, STATUSES, Listing, Sort, commonest_tag_patterns
-from phraseweave.pages._ui import address, controls
+from phraseweave.pages._ui import address, controls, text
 from phraseweave.pages._ui.visit import Visit
 
 _TAG_PATTERNS = 60
@@ -32,7 +32,7 @@ def listing_controls(visit: Visit, hint: str, *, kind: str = "") -> tuple[Listin
     chosen = choice("Kind", "kind", kinds, kind, label_visibility="collapsed", width=145)
     in_use = sum(bool(address.get(name)) for name in ("words", "tags", "status"))
     with st.popover(f"More filters ({in_use})" if in_use else "More filters", key="more-filters"):
-        sizes = {0: "Any length"} | {each: f"{each} words" for each in visit.analysis.get(stages.LENGTHS)}
+        sizes = {0: "Any length"} | {each: text.count(each, "word") for each in visit.analysis.get(stages.LENGTHS)}
         listing = Listing(length=choice("Length", "words", sizes) or None, kind=chosen)
         patterns = commonest_tag_patterns(review, listing.rows(review), _TAG_PATTERNS)
         tags = patterns and choice("Word classes", "tags", {"": "Any classes"} | {each: each for each in patterns})

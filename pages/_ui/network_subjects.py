@@ -6,6 +6,7 @@ import streamlit as st
 
 from phraseweave.core import stages
 from phraseweave.core.display.definitions import no_expressions
+from phraseweave.core.errors import PhraseError
 from phraseweave.core.queries import networks
 from phraseweave.core.queries.cluster_search import most_cohesive_first
 from phraseweave.core.queries.examples import example_pattern, example_word
@@ -37,7 +38,9 @@ def show_phrase_network(visit: Visit, bar: Any) -> None:
 
 
 def show_cluster_network(visit: Visit, bar: Any) -> None:
-    lengths = {each: str(each) for each in controls.lengths(visit)}
+    lengths = {each: str(each) for each in controls.lengths(visit) if each > 1}
+    if not lengths:
+        raise PhraseError("Only single words are listed, and they have no network.")
     with st.sidebar:
         clears = ["cluster", *CLICKED]
         length = controls.remembered(controls.buttons, "Words in the expression", "length", lengths, clears=clears)

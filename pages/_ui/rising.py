@@ -67,7 +67,7 @@ def show_rising(visit: Visit, bar: Any) -> None:
         ]
         return cells, [each["expression"] for each in rows]
 
-    phrase, index = address.get("pick") or found["expression"][0].as_py(), analysis.get(stages.INDEX)
+    phrase, index = address.get("pick") or found["expression"][0].as_py(), analysis.get(stages.FINDER)
     left, right = st.columns([9, 11])
     with left:
         about = (analysis.key(stages.FILTERED), periods.field, step, way)

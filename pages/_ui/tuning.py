@@ -5,7 +5,7 @@ import streamlit as st
 from phraseweave.core import stages
 from phraseweave.core.display import charts
 from phraseweave.core.queries.changes import changes
-from phraseweave.core.settings import describe_settings
+from phraseweave.core.settings import CORRECTIONS, describe_settings
 from phraseweave.pages._ui import controls, text
 from phraseweave.pages._ui.clusters import show_expressions
 from phraseweave.pages._ui.components import chart
@@ -44,7 +44,8 @@ def _counts(visit: Visit) -> None:
     if controls.remembered(controls.buttons, "Counts", "counts", views, label_visibility="collapsed") == "length":
         lengths = analysis.get(stages.LENGTHS)
         chart(
-            charts.bars([f"{each} words" for each in lengths], {"": list(lengths.values())}, "Expressions"), "lengths"
+            charts.bars([text.count(each, "word") for each in lengths], {"": list(lengths.values())}, "Expressions"),
+            "lengths",
         )
     else:
         steps, counts = analysis.get(stages.FREQUENCY_CURVE)
@@ -57,7 +58,7 @@ def _counts(visit: Visit) -> None:
 
 def show_last_change(visit: Visit) -> None:
     after, previous = visit.analysis, visit.previous_settings()
-    if not previous or after.settings.differences(previous).keys() == {"corrected_kinds"}:
+    if not previous or set() < after.settings.differences(previous).keys() <= set(CORRECTIONS):
         return
     before = after.change(previous.values())
     # After a restart the earlier expressions would have to be worked out again: only on request.

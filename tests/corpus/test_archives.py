@@ -26,6 +26,8 @@ def tar(files, link=""):
 PACKED = {
     "a.tar": tar(FILES),
     "a.tar.gz": gzip.compress(tar(FILES)),
+    "unpacked.tar.gz": tar(FILES),
+    "packed.tar": gzip.compress(tar(FILES)),
     "a.TGZ": gzip.compress(tar(FILES)),
     "a.tar.bz2": bz2.compress(tar(FILES)),
     "a.tar.xz": lzma.compress(tar(FILES)),

@@ -25,6 +25,7 @@ def tei(body, header="", before=""):
             "<u>the <incident><desc>bell rings</desc></incident> lamp <index><term>x</term></index>oil</u>",
             ["the lamp oil"],
         ),
+        ("<p>a l<choice>\n <sic>u</sic>\n <corr>a</corr>\n</choice>mp<note>So</note>fell</p>", ["a lamp fell", "So"]),
         ("<p>a <app><rdg>red</rdg><rdg>tall</rdg></app> lamp</p>", ["a red lamp"]),
         ("<p>a <app>\n<rdg>red</rdg>\n<lem>tall</lem><note>so B</note></app> lamp</p>", ["a tall lamp"]),
         ("<p>a <choice><unclear>lamp</unclear><unclear>lump</unclear></choice> fell</p>", ["a lamp fell"]),
@@ -34,6 +35,10 @@ def tei(body, header="", before=""):
 )
 def test_tei_text(body, expected):
     assert segments(tei(body)) == expected
+
+
+def test_other_xml_keeps_what_tei_would_leave_out():
+    assert segments({"a.xml": "<shop><item><desc>lamp oil</desc></item></shop>"}) == ["lamp oil"]
 
 
 def test_an_entity_costs_neither_its_word_nor_the_attributes():
@@ -174,7 +179,7 @@ def test_arabic_in_whichever_order_it_was_drawn(step):
     ]
 
 
-@pytest.mark.parametrize("first", [0xE000, 0xC0, 0x21])
+@pytest.mark.parametrize("first", [0xE000, 0xC0])
 def test_a_pdf_of_gibberish_gets_advice(first):
     letters = {chr(ord("a") + place): chr(first + place) for place in range(26)}
     assert (

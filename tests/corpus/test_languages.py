@@ -34,6 +34,11 @@ from tests.helpers import analyse, count, found, segments
         ("en", "see https://a.example/x-y?z=1 or www.a.example and pic.a.io/b now", ["see", "or", "and", "now"]),
         ("en", "write to first.last@a.example today", ["write to", "today"]),
         ("en", "ask @old_pilot about #SeaFog and C# or #1", ["ask @old_pilot about #SeaFog and C", "or", "1"]),
+        (
+            "en",
+            "#fog#COVID-19 at @ana's on a.com or in mg.kg/day",
+            ["#fog #COVID-19 at @ana's on", "or in mg", "kg", "day"],
+        ),
         ("en", "salt &amp; oil &lt;3 R&D; ok", ["salt", "oil", "3 R", "D", "ok"]),
     ],
 )

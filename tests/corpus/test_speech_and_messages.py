@@ -33,6 +33,14 @@ def captions(*cues, timing="00:01.000 --> 00:02.000"):
             captions("<v Keeper>the lamp", ">> PILOT: oil [bell rings] burns", "- no\n- yes"),
             ["the lamp", "oil burns", "no", "yes"],
         ),
+        (captions("<v Ana Reis>Light the</v>", "<v Ana Reis>lamp.</v>", "<v Rui>no</v>"), ["Light the lamp", "no"]),
+        (
+            captions("ana reis: light the", "ana reis: lamp", "iPad (2): (laughs) no"),
+            ["light the lamp", "laughs", "no"],
+        ),
+        (captions("Let it burn", "Let it burn", "Let it burn", "All night"), [*["Let it burn"] * 3, "All night"]),
+        (captions("No.", "No. Not now.", "(sighs) Why? [bell\nrings]"), ["No", "No", "Not now", "Why"]),
+        (captions("قال لي: تعال", "نعم", "ثم قلت: لا"), ["قال لي", "تعال نعم ثم قلت", "لا"]),
         (captions("Remember: the lamp", "Fog", "Rain"), ["Remember", "the lamp", "Fog", "Rain"]),
         ({"a.srt": "1\n00:00:01 --> 00:00:04\nLamp oil\n2\n0:0:5,0 --> 0:0:6,0\n{\\an8}1880\n"}, ["Lamp oil 1880"]),
         ({"a.sbv": "0:00:01.000,0:00:02.000\nLamp oil\n"}, ["Lamp oil"]),
@@ -69,6 +77,24 @@ def test_mail_keeps_what_the_sender_wrote():
         "Lamp oil",
     ]
     assert "Attachments were left out: 2" in notes({"a.mbox": mailbox})["a.mbox"]
+
+
+HEADER = 'From: "a" <a@\nTo: <>, "x:;\nSubject: s\n'
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Content-Type: text/plain; charset=iso-8859-1\n\nà Noël\n\nOn Monday <r@a.example>\nwrote:\n> Why?\n\nfin\n",
+        "Content-Type: text/plain; charset=latin1\n\nà Noël. fin\n\nVon: Rui\nGesendet: Montag\n\nWarum?\n",
+        'Content-Type: text/html; charset=latin1\n\nà Noël<blockquote type="cite">Why?</blockquote><p>fin\n',
+        "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain; charset=latin1\n\nà Noël\n"
+        "--b\nContent-Type: image/png\n\nx\n--b\nContent-Type: text/plain; charset=nonsense\n\nfin\n--b--\n",
+        "Content-Type: text/plain; charset=latin1\n\nà Noël\n\nFrom: r@a.example\nDate: x\nSubject: t\n\nfin\n",
+    ],
+)
+def test_mail_of_other_shapes(rest):
+    assert segments({"a.eml": (HEADER + rest).encode("latin-1")}) == ["à Noël", "fin"]
 
 
 XLIFF = """<xliff version="1.2"><file source-language="en" target-language="pt-BR"><body><trans-unit>

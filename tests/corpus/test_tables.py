@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, strategies
 
 from phraseweave.core import stages
+from phraseweave.core.corpus.samples import FOLDER
 from tests.corpus.fixtures import excel
 from tests.helpers import analyse, notes, segments
 
@@ -46,6 +47,9 @@ def ten(number, form, lemma, more=""):
             ],
         ),
         ("a.vrt", ["# made by hand = no", "<s>", "Lamps NNS lamp", "burn VV <unknown>", "</s>", "Oils NNS oil"]),
+        ("a.xml", ["<text><s>", "Lamps NNS lamp", "burn VV burn", "</s><s>", "Oils NNS oil", "</s></text>"]),
+        ("a.conll", ["n/a_01 0 Lamps lamp N", "n/a_01 1 burn burn V", "n/a_01 0 Oils oil N"]),
+        ("a.conllu", [ten(0, "Lamps", "lamp"), ten(1, "burn", "burn"), "", ten(0, "Oils", "oil")]),
         ("a.vert", ["Lamps lamp NNS", "burn - VV", "", "Oils oil NNS"]),
     ],
 )
@@ -56,6 +60,7 @@ def test_token_tables(name, rows):
 
 def test_columns_with_spaces_between_them():
     assert segments({"a.conll": "-DOCSTART- -X- O\n\nLamps NNS O\nburn VBP O\n"}, unit="tag") == ["NNS VBP"]
+    assert segments("Lamps NNS B-NP O\nburn VBP B-VP O\nFaro NNP B-NP B-LOC\n") == ["Lamps burn Faro"]
 
 
 def test_a_short_row_is_named():
@@ -110,6 +115,17 @@ ONE, TWO = "the lamp was lit late", "we saw no oil at all"
         ({"a.csv": f"age,text\nunknown,{ONE}\n31,{TWO}"}, {}, [ONE, TWO]),
         ({"a.csv": f"Age, Say what you made of the tour.\n31, {ONE}\n45, {TWO}"}, {}, [ONE, TWO]),
         ({"a.txt": f"Exported\tMonday\n\nid\ttext\tn\n1\t{ONE}\t2\n2\t{TWO}\t3"}, {}, [ONE, TWO]),
+        ({"a.csv": f"1,fine :)\n2,why not?\n3,{ONE}"}, {}, ["fine", "why not", ONE]),
+        ({"a.csv": f"comment,{ONE}\npost,{TWO}\ncomment,{TWO}"}, {}, [ONE, TWO, TWO]),
+        ({"a.csv": f"age,text\nrather not say,{ONE}\n31,{TWO}\n45,{ONE}"}, {}, [ONE, TWO, ONE]),
+        ({"a.csv": f"id,How was it?\n,Open-Ended Response\n1,{ONE}\n2,{TWO}"}, {}, [ONE, TWO]),
+        ({"a.tsv": "mood\twords\nup\t灯亮了。\ndown\t雾来了。\n"}, {}, ["灯 亮 了", "雾 来 了"]),
+        ({"a.tsv": "".join(f"{n}\t" + "a\t" * 8 + f"{ONE}\n" for n in range(3))}, {}, [ONE] * 3),
+        (
+            {"a.txt": f'<doc id="1">\nLamps\n\n{ONE}\n</doc>\n<doc id="2">\n{TWO}\n</doc>'},
+            {"where": "id=1"},
+            ["Lamps", ONE],
+        ),
         ({"a.csv": f"bad,dull tour\nfun,{ONE}\nmeh,{TWO}"}, {}, ["dull tour", ONE, TWO]),
         ({"a.csv": f"good,Lovely\nbad,{ONE}"}, {"header": "no"}, ["Lovely", ONE]),
         ({"a.csv": f"who,Words of the visitor.\nA,{ONE}"}, {"header": "a.csv=YES"}, [ONE]),
@@ -150,7 +166,7 @@ def test_a_guess_at_the_header_is_said():
 )
 def test_an_unknown_structure_is_not_taken_for_prose(text):
     assert "structured data" in notes({"a.txt": text})["a.txt"]
-    assert segments({"a.txt": text}, line_breaks="lines")
+    assert segments({"a.txt": text}, read_as="a.txt=TXT")
 
 
 @pytest.mark.parametrize(
@@ -160,6 +176,10 @@ def test_an_unknown_structure_is_not_taken_for_prose(text):
         "Ships shall:\n(a) stop;\n(b) wait;\n(c) signal (twice);\n(d) go on.\n",
         "From: the sea\nTo: the land\nBy: boat\n\nA poem.\n",
         "Yes,no\nmaybe so\n",
+        "Lamp Act\nThis Act covers all lamps.\n(1)\tLamps shall burn.\n(2)\tOil shall be kept.\n(3)\tFog shall lift.\n",
+        "JM - Tell me more\nAB - It was long ago\nJM - Go on\nINT:And then\nRES:We left\n",
+        "lamp = a thing that gives light\noil = what it burns\nfog = what hides it\n",
+        "lamps,oil\nFirst, trim the wick.\nThen, light it.\nWait.\n",
     ],
 )
 def test_prose_with_a_regular_look_stays_prose(text):
@@ -176,4 +196,5 @@ def test_only_an_empty_file_is_called_empty():
 def test_a_stray_byte_raises_a_doubt(line):
     (entry,) = analyse(line.encode() * 50 + b"caf\xe9 noir").get(stages.LOADED).report
     assert entry["doubtful"] and "try utf-8" in entry["note"]
+    assert not analyse((FOLDER / "eau_fr.txt").read_text("utf-8").encode("cp1252")).get(stages.LOADED).report[0]["note"]
     assert not analyse(line * 50).get(stages.LOADED).report[0]["doubtful"]

@@ -29,18 +29,19 @@ FORMATS = {
     for each in [
         Format("Markdown", "markdown", ".md .markdown", to_read=15),
         Format("Word", "word", ".docx .docm", to_analyse=0, is_zipped=True),
-        Format("OpenDocument", "open_text", ".odt", to_analyse=0, is_zipped=True),
+        Format("ODT", "open_text", ".odt", to_analyse=0, is_zipped=True),
         Format("RTF", "rtf", ".rtf", to_analyse=0, to_read=12),
         Format("PDF", "pdf", ".pdf", to_analyse=0),
         Format("EPUB", "epub", ".epub", to_analyse=0, is_zipped=True),
-        Format("HTML", "html", ".html .htm .xhtml .sgm .sgml", to_analyse=2, to_read=12),
+        Format("HTML", "html", ".html .htm .xhtml", to_analyse=2, to_read=12),
+        Format("SGML", "sgml", ".sgml .sgm"),
         Format("XML", "xml", ".xml .tei", to_analyse=2, to_read=12),
         Format("Translations", "translations", ".tmx .xlf .xliff .sdlxliff .mqxliff .mxliff", to_analyse=2, to_read=12),
         Format("CSV", "delimited", ".csv"),
         Format("TSV", "delimited", ".tsv .tab"),
         Format("Excel", "excel", ".xlsx .xlsm", to_read=20, is_zipped=True),
-        Format("Excel", "excel", ".xls", to_read=20),
-        Format("OpenDocument", "open_spreadsheet", ".ods", to_read=20, is_zipped=True),
+        Format("Old Excel", "excel", ".xls", to_read=20),
+        Format("ODS", "open_spreadsheet", ".ods", to_read=20, is_zipped=True),
         Format("JSON", "json", ".json .jsonl .ndjson", to_analyse=4, to_read=10),
         Format("Subtitles", "subtitles", ".srt .vtt .sbv", to_analyse=6, to_read=11),
         Format("Mail", "mail", ".eml .mbox", to_analyse=2, to_read=10),
@@ -52,6 +53,9 @@ FORMATS = {
     ]
     for suffix in each.suffixes.split()
 }
+
+# What `--read-as` takes: the first suffix of each format.
+READ_AS = {each.suffixes.split()[0][1:]: each.name for each in reversed(FORMATS.values())}
 
 UNREADABLE = {
     suffix: reason
@@ -78,13 +82,13 @@ def format_of(suffix: str) -> Format:
 
 def read_file(suffix: str, file: Incoming, *, verbatim: bool) -> tuple[str, list[Document]]:
     """The file's format, by name, and its documents. `verbatim` text is taken just as it is."""
-    is_text = format_of(suffix) is TEXT
-    if is_text and verbatim:
+    if format_of(suffix) is TEXT and verbatim and not file.read_as:
         return "Tokenised text", [Document(file.text)]
-    if (suffix := true_suffix(suffix, file, is_text=is_text)) == STRUCTURED:
+    suffix = f".{file.read_as}" if file.read_as else true_suffix(suffix, format_of(suffix).module, file)
+    if suffix == STRUCTURED:
         raise InputError(
             "It is structured data or code, in a format that Phraseweave does not know. Export its text. If it is "
-            "prose after all, say what its line breaks are (--line-breaks)."
+            "prose after all, read it as text (--read-as txt)."
         )
     return format_of(suffix).name, _reader(format_of(suffix).module).read(file)
 

@@ -36,8 +36,8 @@ def read(file: Incoming) -> list[Document]:
     firsts, lasts = by_value(ids, _first, int), by_value(ids, _last, int)
     if "ID" not in places:
         firsts, lasts = lines + 1, np.zeros_like(lasts)
-    lines, firsts, lasts = (each[firsts > 0] for each in (lines, firsts, lasts))
-    sentences = np.cumsum(is_blank)[lines] + np.cumsum((np.diff(firsts, prepend=0) < 0) & (firsts == 1))
+    lines, firsts, lasts = (each[firsts >= 0] for each in (lines, firsts, lasts))
+    sentences = np.cumsum(is_blank)[lines] + np.cumsum((np.diff(firsts, prepend=0) < 0) & (firsts <= 1))
     # A contraction's row is followed by those of its words.
     is_word, order = lasts == 0, np.arange(len(lines))
     is_written = ~is_word | (order > np.maximum.accumulate(np.where(is_word, -1, order + lasts - firsts + 1)))
@@ -67,7 +67,7 @@ def read(file: Incoming) -> list[Document]:
 
 
 def _first(id: str) -> int:
-    return int(found[1]) if (found := _ID.fullmatch(id)) else 0
+    return int(found[1]) if (found := _ID.fullmatch(id)) else -1
 
 
 def _last(id: str) -> int:

@@ -7,7 +7,8 @@ TEXT_NAMES = {
 }
 _VALUE = regex.compile(r"[-+]?\d[\d.,:/T -]*[%Z]?")
 _NAME = regex.compile(r"(?i)(?!(?:n/?a|nan|none|null|unknown|missing)$)\W*\p{L}")
-_QUESTION = regex.compile(r"[?:？]\W*$|^(?:Q?\d+[.):]? )?(?:Please|Describe|Explain|Tell us)\b")
+_SURVEY_TOOLS = regex.compile(r'(?:Open-Ended )?Response$|\{"\w*Id"')
+_QUESTION = regex.compile(r"(?:[?？]|\w:)[\s*]*$|^(?:Q?\d+[.):]? )?(?:Please|Describe|Explain|Tell us)\b")
 Table = list[list[str]]  # with no empty row or column
 
 
@@ -27,11 +28,16 @@ def header_row(table: Table, choice: str) -> int | None:
 
 
 def further_rows(table: Table, at: int) -> int:
-    """How many more rows the header has, as those of survey tools do: they too have words above all the numbers."""
+    """How many more rows the header has, as those of survey tools do: they too have no numbers where the rest has."""
     body = table[min(at + 3, len(table) - 1) :][:50]
     columns = [place for place, cells in enumerate(zip(*body, strict=True)) if _holds_values(list(cells))]
-    are_names = [all(_NAME.match(row[place]) for place in columns) for row in table[at + 1 : at + 3]]
-    return [*are_names, False].index(False) if columns else 0
+
+    def is_more(row: list[str]) -> bool:
+        are_names = [bool(_NAME.match(row[place])) for place in columns]
+        is_telling = any(_QUESTION.search(cell) or _SURVEY_TOOLS.match(cell) for cell in row)
+        return not any(_VALUE.fullmatch(row[place]) for place in columns) and (is_telling or sum(are_names) > 1)
+
+    return [*map(is_more, table[at + 1 : at + 3]), False].index(False) if columns else 0
 
 
 def _holds_values(cells: list[str]) -> bool:
@@ -39,11 +45,12 @@ def _holds_values(cells: list[str]) -> bool:
 
 
 def is_evident(header: list[str], below: Table) -> bool:
-    """A usual name for the text, a question above answers, or a name above numbers or dates."""
-    return any(
-        cell.lower() in TEXT_NAMES or _asks(cell, cells) or (_holds_values(cells) and not any(map(str.isdigit, cell)))
-        for cell, cells in _columns(header, below)
-    )
+    """A name above numbers or dates or, unless the row is like the rest, a usual name or a question above answers."""
+    columns = _columns(header, below)
+    if any(_holds_values(cells) and not any(map(str.isdigit, cell)) for cell, cells in columns):
+        return True
+    is_named = any(cell.lower() in TEXT_NAMES or _asks(cell, cells) for cell, cells in columns)
+    return is_named and not any(cell in cells or _holds_values([cell, *cells]) for cell, cells in columns)
 
 
 def _is_header(row: list[str], below: Table) -> bool:

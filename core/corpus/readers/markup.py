@@ -72,6 +72,7 @@ def running_text(root: Any, role: Role) -> str:
                 pieces.append(BLOCK)
             elif edge == ASIDE:
                 blocks.append(item)
+                pieces += [note_marks.RAISED, note_marks.LEVEL]  # its mark, which keeps two words apart
             else:
                 progress.check()
                 before, after = (note_marks.RAISED, note_marks.LEVEL) if edge == RAISED else (edge, edge)

@@ -17,7 +17,8 @@ _MARGIN = 3  # lines at the top and at the bottom of a page that may be running 
 _NARROWEST = 35  # characters in a column
 _NUMBER = re.compile(r"\d{1,5}")
 _FOLIO = re.compile(r"[-– ]*(?:\d{1,4}|[ivxl]+)[-– ]*")
-_ILLEGIBLE = regex.compile(r"[\p{Cc}\p{Co}\p{Cn}\p{Cs}\ufffd!#$%&*+<=>@\\^`{|}~¡-¬®-¿]")
+_ILLEGIBLE = regex.compile(r"[\p{Cc}\p{Co}\p{Cn}\p{Cs}\ufffd]")
+_SYMBOL = regex.compile(r"[!#$%&*+<=>@\\^`{|}~¡-¬®-¿]")  # a table of statistics may have as many
 _ACCENTED = regex.compile("[À-ÿ]")
 
 
@@ -32,12 +33,13 @@ def read(file: Incoming) -> list[Document]:
         raise InputError("It is a scan, with no text in it. Run text recognition (OCR) on it first.")
     if blank := sum(not page for page in pages):
         file.notes.append(f"{blank} of its {len(pages)} pages hold no text. If they are scans, run OCR on them.")
-    garbled = sum(map(_is_gibberish, pages))
-    if 2 * garbled > len(pages) - blank:
+    if 2 * sum(map(_is_gibberish, pages)) > len(pages) - blank:
         raise InputError(
             "Its text layer is gibberish. Run text recognition (OCR) on it, or load the original document."
         )
-    if garbled:
+    if garbled := sum(
+        _is_gibberish(page) or 5 * len(_SYMBOL.findall("".join(page))) > len("".join(page)) > 20 for page in pages
+    ):
         file.doubt(f"{garbled} of its {len(pages)} pages look like gibberish. If so, run text recognition (OCR) on it.")
     lines, removed = _without_running_heads(pages)
     if removed:
@@ -47,7 +49,7 @@ def read(file: Incoming) -> list[Document]:
 
 
 def _is_gibberish(page: list[str]) -> bool:
-    """Without a table from its shapes to letters, a font gives control codes, symbols or a soup of accents."""
+    """Without a table from its shapes to letters, a font gives control codes or a soup of accents."""
     text = "".join(page)
     letters, odd = sum(map(str.isalnum, text)), len(_ILLEGIBLE.findall(text))
     return len(text) > 20 and (odd > 0.12 * len(text) or len(_ACCENTED.findall(text)) > 0.6 * letters > 0)

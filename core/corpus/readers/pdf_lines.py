@@ -21,7 +21,7 @@ _LEFT_TO_RIGHT_RUN = regex.compile(
 _VOWEL_MARK = regex.compile(r"(?V1)[\p{Mn}&&[\u0590-\u06ff]]")  # these do not count, and are drawn out of turn
 _MAYBE_RAISED = regex.compile(r"(?<=[^\s\d]|\d{2})(?=[\d*†‡])")
 _NOTE_MARK = regex.compile(r"[\d*†‡]+(?:[,–-]\d+)*")
-_GUTTER = 0.8  # of a letter's height
+_SPACE, _GUTTER = 0.12, 0.8  # of a letter's height
 _FEWEST_WORDS = 3  # across a column of prose
 
 
@@ -103,17 +103,19 @@ def _in_reading_order(line: _Letters) -> _Letters:
 
 
 def _left_to_right(line: _Letters) -> _Letters:
-    """As it is seen. A space that PDFium has added may stand a letter too far left: it belongs in the wider gap."""
+    """As it is seen. A space that PDFium has added may stand too far left, or where there is no gap."""
     middles, is_space = line.boxes[:, 0] + line.boxes[:, 2], np.array([each == " " for each in line.text])
     # The two letters of a ligature may share their box. In lam-alef, the alef is on the left.
     order = np.lexsort(([each == "ل" for each in line.text], middles))
     letters = order[~is_space[order]]
     gaps = np.r_[0, line.boxes[letters[1:], 0] - line.boxes[letters[:-1], 2], 0]  # before each letter
     places = np.searchsorted(middles[letters], middles[is_space])
-    near = (places[:, None] + [0, 1]).clip(0, len(letters))
-    widest = near[np.arange(len(near)), gaps[near].argmax(axis=1)]
+    near = (places[:, None] + [0, 1, 2]).clip(0, len(letters))
+    is_wide = gaps[near] >= 0.75 * gaps[near].max(axis=1, keepdims=True)
     is_drawn = line.boxes[is_space, 2] > line.boxes[is_space, 0]
-    return line.take(np.insert(letters, np.where(is_drawn, places, widest), np.flatnonzero(is_space)).tolist())
+    places = np.where(is_drawn, places, near[np.arange(len(near)), is_wide.argmax(axis=1)])
+    is_real = is_drawn | (gaps[places] > _SPACE * np.ptp(line.boxes[:, 1::2], axis=1).max())
+    return line.take(np.insert(letters, places[is_real], np.flatnonzero(is_space)[is_real]).tolist())
 
 
 def _turned(text: str, runs: regex.Pattern[str]) -> list[int]:

@@ -26,12 +26,12 @@ def from_rows(rows: Iterable[Sequence[str]], file: Incoming) -> list[Record]:
     if table and not file.header and (at is None or not is_evident(header, table[at + 1 :])):
         quoted = ", ".join(filter(None, table[at or 0]))[:60]
         taken, other = ("text", "yes") if at is None else ("the header", "no")
-        file.notes.append(f"The row “{quoted}” is taken as {taken}. If it is not, choose “--header {other}”.")
+        file.notes.append(f"The row “{quoted}” is taken as {taken}. If it is not, set the header (--header {other}).")
     first = 0 if at is None else at + 1
     if at is not None and not file.header and (more := further_rows(table, at)):
         first += more
         header = max(table[at:first], key=lambda row: len(set(row) - {""}))
-        file.notes.append(f"Its header is taken to have {more + 1} rows. If it has one, choose “--header yes”.")
+        file.notes.append(f"Its header is taken to have {more + 1} rows. If it has one, set the header (--header yes).")
     names = distinct_names(" ".join(name.split()) for name in header)
     return [dict(zip(names, row, strict=True)) for row in table[first:] if row != header]
 

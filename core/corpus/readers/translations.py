@@ -22,7 +22,7 @@ from phraseweave.core.errors import InputError
 
 _ROLES = dict.fromkeys(["bpt", "ept", "it", "ut"], SKIP) | dict.fromkeys(["ph", "x"], GAP)  # the original's codes
 _FORMATTING = re.compile(r"</?(?:b|i|u|a|em|strong|span|font)\b[^<>]*>")
-_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|\{\w*\}|%(?:\d+\$)?[sdf]\b|%\(\w+\)[sd]|%\w+%|</?[a-zA-Z][^<>]*>")
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|\{\w*\}|%(?:\d+\$)?[sdf]\b|%\(\w+\)[sd]|%\w+%|\\[nt]|</?[a-zA-Z][^<>]*>")
 
 
 def read(file: Incoming) -> list[Document]:
@@ -49,8 +49,12 @@ def from_tree(root: Any, file: Incoming) -> list[Document]:
 
 
 def _tmx(root: Any) -> Iterator[tuple[str, Any]]:
-    for segment in root.iterfind(".//{*}tuv/{*}seg"):
-        yield attributes(segment.getparent()).get("lang", ""), segment
+    """Of two varieties of one language, the first."""
+    for unit in root.iter("{*}tu"):
+        sides = {
+            _code(attributes(each.getparent()).get("lang", "")): each for each in unit.findall("{*}tuv/{*}seg")[::-1]
+        }
+        yield from reversed(sides.items())
 
 
 def _xliff(root: Any) -> Iterator[tuple[str, Any]]:

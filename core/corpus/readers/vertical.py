@@ -7,18 +7,17 @@ import numpy as np
 
 from phraseweave.core.corpus.annotations import Annotated, Heading, by_value, rewritten
 from phraseweave.core.corpus.document import Document, Incoming
-from phraseweave.core.corpus.readers.plain import unescaped
+from phraseweave.core.corpus.readers.plain import tag_fields, unescaped
 from phraseweave.core.corpus.readers.token_rows import Rows
 
 _TOKEN, _OTHER, _GLUE, _BREAK, _DOCUMENT = range(5)
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z][\w.:-]*)(\s.*?)?/?>")
 _COMMENT = re.compile(r"<[!?].*>|#.*[ =].*")
-_ATTRIBUTE = re.compile(r"""\b([\w.:-]+)=(?:"([^"]*)"|'([^']*)')""")
 _DOCUMENTS = {"doc", "text", "document", "article"}
 _BREAKS = re.compile(r"[spul]\d?|sp|seg|div\d?|item|cell|row|turn|title|line|(?:sent|segm|para|utt|head|chap|sec).*")
 _NAMED = re.compile(r"positional-attributes:(.*?)-->")
 _NAMES = {"word": ("word", "form", "token"), "lemma": ("lemma", "lempos"), "tag": ("upos", "pos", "tag", "xpos")}
-_NUMBER = re.compile(r"[@#]*\d[\d.:_-]*|[\w-]*\d{2,}")
+_NUMBER = re.compile(r"[@#]*\d[\d.:_-]*|[\w/.-]*\d{2,}[\w/.-]*")
 _LEMPOS = re.compile(r"(?<=.)-[a-z]$")
 _COMMON_TAGS = {"NOUN", "VERB", "ADJ", "ADV", "ADP", "DET", "PRON", "PROPN", "PUNCT", "AUX", "CCONJ"}
 
@@ -43,10 +42,11 @@ def read(file: Incoming) -> list[Document]:
     kinds = by_value(openings, _kind, np.uint8)
     lines = np.flatnonzero(kinds == _TOKEN)[bool(header) :]
     sentences = np.cumsum(kinds >= _BREAK)[lines]
-    if columns.word:  # where a count starts again or a text's number changes, a sentence ends
-        numbers = by_value(openings.take(lines), lambda cell: int(cell[:18]) if cell.isdecimal() else 0, int)
-        steps = np.diff(numbers, prepend=0)
-        sentences += np.cumsum(steps < 0 if np.mean(steps == 1) > 0.5 else steps != 0)
+    for place in range(columns.word):  # where a count starts again, or the name of a text changes, a sentence ends
+        column = rows.column(place, lines)
+        is_new = np.diff(column.indices.to_numpy(), prepend=-1) != 0
+        numbers = by_value(column, lambda cell: int(cell[:18]) if cell.isdecimal() else 0, int)
+        sentences += np.cumsum(np.diff(numbers, prepend=0) < 0 if 2 * is_new[1:].sum() > len(lines) - 1 else is_new)
     lemmas = rows.column(columns.lemma, lines)
     is_lempos = all(map(_LEMPOS.search, filter(None, lemmas[:3000].to_pylist())))
     annotated = Annotated(
@@ -61,7 +61,9 @@ def read(file: Incoming) -> list[Document]:
 
 
 def _with_tabs(text: str) -> str:
-    """The older CoNLL tasks put spaces between their columns."""
+    """The older CoNLL tasks put spaces between their columns. Each tag gets a line of its own."""
+    if "><" in text[:300_000]:
+        text = re.sub(r"(?m)^<.*><.*>$", lambda line: line[0].replace("><", ">\n<"), text)
     return text if "\t" in text else re.sub(r"(?m)^(?![<#]).+", lambda line: "\t".join(line[0].split()), text)
 
 
@@ -83,7 +85,7 @@ def _headings(tags: list[str]) -> list[Heading]:
             closing, name, given = structure.groups("")
             opened.pop(name, None)
             if not closing:
-                opened[name] = {key: unescaped(a or b) for key, a, b in _ATTRIBUTE.findall(given)}
+                opened[name] = tag_fields(given)
         fields = {key: value for each in opened.values() for key, value in each.items()}
         headings.append((fields.get("id", ""), fields))
     return headings
@@ -107,8 +109,9 @@ def _inferred(rows: list[list[str]]) -> _Columns:
         return 2 * sum(flags) > len(flags)
 
     width = max(map(len, rows), default=1)
+    full = [row for row in rows if len(row) == width]
     rows = [row + [""] * (width - len(row)) for row in rows]
-    numbered = [all(_NUMBER.fullmatch(row[at]) for row in rows if row[-1]) for at in range(width - 1)]
+    numbered = [all(_NUMBER.fullmatch(row[at]) for row in full) for at in range(width - 1)]
     word = [*numbered, False].index(False)
     words, later = [row for row in rows if row[word].isalpha()], range(word + 1, width)
     like_word = [at for at in later if mostly([row[at][:2].lower() == row[word][:2].lower() for row in words])]

@@ -14,9 +14,10 @@ from phraseweave.core.corpus.document import Document
 from phraseweave.core.corpus.readers import markup
 from phraseweave.core.corpus.readers.markup import ASIDE, BLOCK, GAP, INLINE, JOIN, LINE_END, RAISED, SKIP, local_name
 
-NOT_TEXT = {
-    *("teiHeader", "header", "metadata", "script", "style", "fw", "del", "surplus", "am", "metamark", "witDetail"),
-    *("desc", "figDesc", "index", "vocal", "incident", "kinesic", "listPerson", "interp", "fs", "rt", "linkGrp"),
+NOT_TEXT = {"teiHeader", "header", "metadata", "script", "style", "fw", "del", "figDesc"}
+_EDITORIAL = {  # in TEI alone
+    *("desc", "index", "vocal", "incident", "kinesic", "listPerson", "interp", "fs", "rt", "linkGrp", "surplus", "am"),
+    *("metamark", "witDetail"),
 }
 _ROLES = {
     **dict.fromkeys(NOT_TEXT, SKIP),
@@ -41,7 +42,9 @@ def has_own_text(element: Any) -> bool:
 
 
 def document_of(parts: Sequence[Any], fields: dict[str, str], name: str = "") -> Document:
-    role, words = _roles(), [each for part in parts for each in part.iter("{*}w", "{*}tok", "{*}token")]
+    _close_up(parts)
+    role = _roles(is_tei=any(local_name(each).startswith("TEI") for part in parts for each in part.iterancestors()))
+    words = [each for part in parts for each in part.iter("{*}w", "{*}tok", "{*}token")]
     if 2 * sum(bool(_first(each, _LEMMAS) or _first(each, _TAGS[:4])) for each in words) <= len(words):
         return Document(BLOCK.join(markup.running_text(part, role) for part in parts), fields, name)
     # Each word gives way to its number, so that it is found again in the running text.
@@ -72,6 +75,15 @@ def document_of(parts: Sequence[Any], fields: dict[str, str], name: str = "") ->
     return annotated.written_out([(name, fields)])[0]
 
 
+def _close_up(parts: Sequence[Any]) -> None:
+    """White space between readings is only layout."""
+    for element in (each for part in parts for each in part.iter("{*}choice", "{*}app", "{*}rdgGrp", "{*}subst")):
+        if not has_own_text(element):
+            element.text = None
+            for reading in element:
+                reading.tail = None
+
+
 def _first(word: Any, names: Sequence[str]) -> str:
     return next(filter(None, map(word.get, names)), "")
 
@@ -84,7 +96,7 @@ def _tag(word: Any) -> str:
     return found[1] if (found := _UNIVERSAL.search(word.get("msd", ""))) else _first(word, _TAGS).lstrip("#")
 
 
-def _roles() -> markup.Role:
+def _roles(*, is_tei: bool) -> markup.Role:
     @cache
     def holds_prose(element: Any) -> bool:
         if local_name(element) in _SENTENCES or has_own_text(element):
@@ -103,6 +115,8 @@ def _roles() -> markup.Role:
         name, parent = local_name(element), element.getparent()
         if local_name(parent) in _READINGS:
             return INLINE if element is reading(parent) else SKIP
+        if is_tei and name in _EDITORIAL:
+            return SKIP
         if name in ("lb", "pb", "cb"):
             return JOIN if element.get("break") == "no" else LINE_END
         if name == "hi" and "sup" in element.get("rend", "") + element.get("rendition", ""):

@@ -1,0 +1,98 @@
+"""Acronyms that the text defines, as in "heart failure (HF)" or "HF (heart failure)".
+
+After Schwartz and Hearst (2003): its letters stand in the expansion in their order, and the first starts a word.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phraseweave.core.corpus.corpus import Corpus
+from phraseweave.core.corpus.lexicon import Lexicon
+from phraseweave.core.corpus.spelling import unaccented
+from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
+from phraseweave.core.settings import LONGEST
+
+_SHAPE = r"^[\pL\pN-]{0,4}\p{Lu}[\pL\pN-]{0,3}[\p{Lu}\pN][\pL\pN-]{0,6}$"
+_NUMERAL = r"^[IVX]+$"
+_RARELY = 0.1
+_OPENING, _CLOSING = b"()"
+
+
+@dataclass(frozen=True)
+class Definition:
+    acronym: int  # its position
+    start: int  # of the expansion
+    length: int
+
+
+def find_definitions(corpus: Corpus, lexicon: Lexicon) -> list[Definition]:
+    """For each acronym, one with its commonest expansion."""
+    tokens, spellings = lexicon.tokens, pa.array(lexicon.tokens.spellings)
+    may_be = np.array(
+        pc.and_not(pc.match_substring_regex(spellings, _SHAPE), pc.match_substring_regex(spellings, _NUMERAL))
+    )
+    places = np.flatnonzero(may_be[tokens.spelled])
+    places = places[tokens.ids[places + 1] == BOUNDARY]
+
+    def mark_after(positions: np.ndarray, mark: int) -> np.ndarray:
+        near = corpus.text.take(tokens.ends[positions, None] + np.arange(3), mode="clip")
+        return (near == mark).any(axis=1)
+
+    is_inside = (tokens.ids[places - 1] == BOUNDARY) & mark_after(places - 2, _OPENING) & mark_after(places, _CLOSING)
+    brackets = [(each, True) for each in places[is_inside].tolist()]
+    brackets += [(each, False) for each in places[mark_after(places, _OPENING)].tolist()]
+    found: dict[int, list[Definition]] = defaultdict(list)
+    tried: dict[bytes, int] = {}
+    for place, is_after in brackets:
+        start, end = _segment(tokens, place - 2, -1) if is_after else _segment(tokens, place + 2, 1)
+        words = np.r_[tokens.spelled[place], tokens.spelled[start:end]]
+        if (key := words.tobytes()) not in tried:
+            tried[key] = _expansion(words.tolist(), lexicon)
+        if (length := tried[key]) and (is_after or length == end - start):
+            found[int(tokens.ids[place])].append(Definition(place, end - length, length))
+    # The CEE of "Regulamento (CEE)" fits the words before it now and then, by chance.
+    bracketed = np.bincount(tokens.ids[places[is_inside]], minlength=len(tokens.words))
+    return [_commonest(each, tokens) for word, each in found.items() if len(each) >= _RARELY * bracketed[word]]
+
+
+def _segment(tokens: Tokens, position: int, step: int) -> tuple[int, int]:
+    """Its words from this position on, in this direction, as far as a term may reach."""
+    size = 0
+    while size < LONGEST and tokens.ids[position + step * size] != BOUNDARY:
+        size += 1
+    return (position, position + size) if step > 0 else (position - size + 1, position + 1)
+
+
+def _expansion(spelled: list[int], lexicon: Lexicon) -> int:
+    """How many of the last words the first stands for, or 0. Initials alone are the best reading."""
+    tokens = lexicon.tokens
+    acronym, *words = (tokens.spellings[each] for each in spelled)
+    letters = [each for each in unaccented(acronym.removesuffix("s")) if each.isalpha()]
+    is_small = lexicon.is_function[tokens.ids_of(np.array(spelled[1:], int))].tolist()
+    if len(letters) < 2 or not words or is_small[-1] or acronym in words:
+        return 0
+    words = list(map(unaccented, words))
+    sizes = [
+        size
+        for size in range(1, min(len(words), 2 * len(letters) + 1) + 1)
+        if not is_small[-size] and words[-size][0] == letters[0]
+    ]
+    for size in sizes:
+        content = [word for word, small in zip(words[-size:], is_small[-size:], strict=True) if not small]
+        if [part[:1] for word in content for part in word.split("-")] == letters:
+            return size
+    for size in sizes:
+        rest, long_words = iter(" ".join(words[-size:])), size - sum(is_small[-size:])
+        is_short_for = len(" ".join(words[-size:])) > len(letters) + 2 and long_words <= len(letters) + 1
+        if is_short_for and all(letter in rest for letter in letters) and words[-1][0] in letters:
+            return size
+    return 0
+
+
+def _commonest(definitions: list[Definition], tokens: Tokens) -> Definition:
+    spelled = [tokens.ids[each.start : each.start + each.length].tobytes() for each in definitions]
+    return definitions[spelled.index(Counter(spelled).most_common(1)[0][0])]

@@ -1,0 +1,137 @@
+"""Finds the families that may be terms: every stretch of the right shape is keyed, and the keys are counted."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phraseweave.core.corpus.lexicon import Lexicon
+from phraseweave.core.corpus.tokens import BOUNDARY
+from phraseweave.core.counting.index import Index
+from phraseweave.core.expressions.families import BASE, Families
+from phraseweave.core.expressions.forms import citations
+from phraseweave.core.grammar.stems import Stems
+from phraseweave.core.grammar.tagsets import are_among
+from phraseweave.core.runtime.arrays import frozen
+from phraseweave.core.runtime.threads import CORES, parallel_map, slices
+
+HEAD_LAST = ("en", "de", "nl", "af", "sv", "da", "nb", "nn", "fi", "et", "hu", "tr", "zh", "ja", "ko")
+LONGEST_SINGLE = 4  # words of a term that is seen only once
+_MOST_SMALL_WORDS = 4  # function words and numbers inside a term
+_AT_ONCE = 1_000_000  # words, to spare memory
+NOUNS = ("NOUN", "PROPN", "X")
+
+
+@dataclass(frozen=True)
+class _Roles:
+    """By position: what the word there may be in a term."""
+
+    is_edge: np.ndarray
+    is_word: np.ndarray  # a term on its own
+    is_plain: np.ndarray  # part of a term that is seen only once
+    opens: np.ndarray  # these three, by its class, in a noun phrase
+    closes: np.ndarray
+    may_be_inner: np.ndarray
+    is_outside: np.ndarray  # next to a whole one
+    is_tagged: bool
+
+
+def _roles(lexicon: Lexicon) -> _Roles:
+    tokens = lexicon.tokens
+    ids, classes, words = tokens.ids, tokens.classes, pa.array(tokens.words)
+    is_edge = np.array(pc.match_substring_regex(words, r"^[^./@]*\pL[^./@]*$")) & ~lexicon.is_break
+    is_edge &= ~np.array(pc.match_substring_regex(words, r"^\pN+\pL{1,2}$"))  # 19th, and Article 8a
+    is_word = is_edge & (np.array(pc.utf8_length(words)) > 1) & ~(lexicon.is_code & np.array(pc.utf8_is_alpha(words)))
+    by_word = (is_edge[ids], is_word[ids], (is_edge | lexicon.is_link)[ids])
+    if not len(classes):
+        return _Roles(*by_word, is_edge[ids], is_edge[ids], ids != BOUNDARY, lexicon.is_break[ids], False)
+    is_head_last = tokens.language in HEAD_LAST
+    return _Roles(
+        *by_word,
+        opens=are_among(classes, *NOUNS, "ADJ", *["VERB"] * (tokens.language == "en")),
+        closes=are_among(classes, *NOUNS, *["ADJ", "VERB"] * (not is_head_last)),
+        may_be_inner=are_among(classes, *NOUNS, "ADJ", "VERB", "ADP", "DET", "NUM", "CCONJ"),
+        is_outside=lexicon.is_break[ids] | ~are_among(classes, *NOUNS, "ADJ"),
+        is_tagged=True,
+    )
+
+
+def gather_families(index: Index, stems: Stems, lexicon: Lexicon) -> Families:
+    """Those that occur twice and once look like a noun phrase, or that once stand whole. A word always qualifies."""
+    hashes, scales = _hashed(stems.texts)
+    # The forms of a family start with the same letter, so those divide the work.
+    parts = max(CORES, len(index.tokens.ids) // _AT_ONCE)
+    part_of = (_hashed([each[:1] for each in stems.texts])[0] >> np.uint64(40)) % np.uint64(parts)
+    gather = partial(_gather, index, _roles(lexicon), hashes, scales, part_of.astype(np.uint16)[index.tokens.ids])
+    keys, count, starts, lengths = map(
+        np.concatenate, zip(*parallel_map(gather, range(parts), "Finding terms"), strict=True)
+    )
+    order, first = np.argsort(keys), np.cumsum(count, dtype=np.int32) - count
+    families = Families(
+        index=index,
+        hashes=hashes,
+        scales=scales,
+        is_inflected=stems.is_inflected,
+        keys=keys[order],
+        owners=order,
+        starts=frozen(starts),
+        lengths=lengths,
+        first=first,
+        count=count,
+        cited=first,
+        acronym=np.zeros(len(keys), np.int32),
+    )
+    cited, repeated = first.copy(), np.flatnonzero(count > 1)
+    found = parallel_map(lambda part: citations(families, repeated[part], lexicon), slices(len(repeated), 2 * parts))
+    cited[repeated] = np.concatenate(found)
+    return replace(families, cited=cited)
+
+
+def _gather(
+    index: Index, roles: _Roles, hashes: np.ndarray, scales: np.ndarray, part_of: np.ndarray, part: int
+) -> tuple[np.ndarray, ...]:
+    """The keys of this part's families, their counts, and their hits' starts and lengths."""
+    ids = index.tokens.ids
+    starts = np.flatnonzero(roles.is_edge & (part_of == part))
+    keys, small = hashes[ids[starts]], np.zeros(len(starts), np.uint8)
+    is_phrase, is_plain = roles.opens[starts], roles.is_outside[starts - 1]
+    is_word = roles.is_word[starts]
+    found = [(keys[is_word], starts[is_word] << 4 | 1, is_word[is_word], is_word[is_word])]
+    for length in range(2, index.depth):
+        goes_on = np.flatnonzero((ids[starts + length - 1] != BOUNDARY) & (small <= _MOST_SMALL_WORDS))
+        starts, keys, small = starts[goes_on], keys[goes_on], small[goes_on]
+        is_phrase, is_plain = is_phrase[goes_on], is_plain[goes_on]
+        lasts = starts + length - 1
+        keys = keys * scales[ids[lasts]] + hashes[ids[lasts]]
+        small += ~roles.is_edge[lasts]
+        is_plain &= roles.is_plain[lasts]
+        own = np.flatnonzero(roles.is_edge[lasts])
+        fits = is_phrase[own] & roles.closes[lasts[own]]
+        is_whole = fits & roles.is_outside[lasts[own] + 1]
+        fits = fits if roles.is_tagged and length <= LONGEST_SINGLE else is_whole & roles.is_outside[starts[own] - 1]
+        found.append(
+            (keys[own], starts[own] << 4 | length, fits, is_whole & is_plain[own] & (length <= LONGEST_SINGLE))
+        )
+        is_phrase &= roles.may_be_inner[lasts]
+    keys, hits, fits, is_whole = map(np.concatenate, zip(*found, strict=True))
+    encoded = pa.array(keys).dictionary_encode()
+    codes, size = encoded.indices.to_numpy(), len(encoded.dictionary)
+    count, fitting, whole = (np.bincount(each, minlength=size) for each in (codes, codes[fits], codes[is_whole]))
+    is_kept = (whole > 0) | ((count > 1) & (fitting > 0))
+    kept = np.flatnonzero(is_kept[codes])
+    hits = np.sort(codes[kept].astype(np.int64) << 36 | hits[kept])
+    starts, lengths = (hits >> 4 & 0xFFFFFFFF).astype(np.int32), (hits & 15).astype(np.uint8)
+    return encoded.dictionary.to_numpy()[is_kept], count[is_kept].astype(np.int32), starts, lengths
+
+
+def _hashed(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each text as a number in the base BASE with its bytes for digits, and BASE to the power of its length."""
+    _, offsets, data = pa.array(texts, pa.large_string()).buffers()
+    ends = np.frombuffer(offsets, np.int64, len(texts) + 1)
+    sizes = np.diff(ends)
+    powers = np.cumprod(np.r_[np.uint64(1), np.full(sizes.max(), BASE)])
+    digits = np.frombuffer(data, np.uint8, ends[-1]) * powers[np.repeat(ends[1:], sizes) - 1 - np.arange(ends[-1])]
+    sums = np.r_[np.uint64(0), np.cumsum(digits, dtype=np.uint64)]
+    return sums[ends[1:]] - sums[ends[:-1]], powers[sizes]

@@ -1,0 +1,270 @@
+"""What the term ranking knows of a family. Each group of features is one signal, with its points shown under Why?."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phraseweave.core.corpus.general_use import general_shares
+from phraseweave.core.corpus.lexicon import Lexicon
+from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
+from phraseweave.core.counting.habits import Habits, observe
+from phraseweave.core.expressions.clues import Clues
+from phraseweave.core.expressions.families import Families, places_of
+from phraseweave.core.expressions.gathering import HEAD_LAST, NOUNS
+from phraseweave.core.grammar.spans import NOMINAL
+from phraseweave.core.grammar.tagsets import are_among
+from phraseweave.core.ranking.ranker import Signal
+
+_SAMPLED = 24  # occurrences of a family
+_WINDOW = 64  # words that keep each other company
+Columns = list[np.ndarray]
+
+
+@dataclass(frozen=True)
+class WordFacts:
+    """By id. The forms of a word share their counts."""
+
+    count: np.ndarray
+    as_head: np.ndarray  # of how many repeated families of two or three words
+    as_modifier: np.ndarray
+    # These are empty for a language whose general frequencies are not known.
+    rarity: np.ndarray  # in general use, in powers of ten
+    excess: np.ndarray  # how much commoner it is here, likewise
+    standing: np.ndarray  # the logarithm of its place among the corpus's keywords
+    company: np.ndarray  # by window of the text: how keen its words are, against the corpus's usual
+
+
+def word_facts(families: Families, lexicon: Lexicon) -> WordFacts:
+    tokens, stem = families.tokens, np.unique(families.hashes, return_inverse=True)[1]
+    count = np.bincount(stem, tokens.counts)[stem]
+    cited = families.cited[families.count > 1]
+    cited = cited[np.isin(families.lengths[cited], (2, 3))]
+    ends = [stem[tokens.ids[families.starts[cited] + offset]] for offset in (0, families.lengths[cited] - 1)]
+    head, modifier = (
+        np.bincount(each, minlength=len(stem))[stem] for each in ends[:: -1 if tokens.language in HEAD_LAST else 1]
+    )
+    if (shares := general_shares(tokens.shown, tokens.language)) is None:
+        return WordFacts(count, head, modifier, *[np.zeros(0)] * 4)
+    # Where case is kept, each capitalisation would add the word's share again.
+    caseless = np.unique(np.array(tokens.caseless, object), return_index=True)[1] if not tokens.folded else slice(None)
+    share = np.bincount(stem[caseless], shares[caseless], stem.max() + 1)[stem].clip(2e-8, 1e-2)
+    excess = np.log10(np.maximum(count, 1) / tokens.size / share)
+    keyness = np.where(lexicon.is_break | lexicon.is_code, 0, count * (excess.clip(0, 3) * np.log(10) - 1).clip(0))
+    ranked = np.sort(keyness[np.unique(stem, return_index=True)[1]])
+    standing = np.log1p(len(ranked) - np.searchsorted(ranked, keyness, side="right"))
+    is_key = (standing < np.log(60))[tokens.ids]
+    company = np.add.reduceat(is_key, np.arange(0, len(is_key), _WINDOW), dtype=np.float32)
+    company = np.convolve(np.pad(company, 1, "edge"), [1, 1, 1], "valid")
+    return WordFacts(count, head, modifier, -np.log10(share), excess, standing, company / max(company.mean(), 1e-9))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dossier:
+    """Arrays have a row for each of these families."""
+
+    families: Families
+    rows: np.ndarray
+    lexicon: Lexicon
+    facts: WordFacts
+    habits: Habits  # of all its forms
+    clues: Clues  # of its citation form
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.families.tokens
+
+    @cached_property
+    def frequency(self) -> np.ndarray:
+        return self.families.count[self.rows]
+
+    @cached_property
+    def length(self) -> np.ndarray:
+        return self.families.lengths[self.families.cited[self.rows]].astype(np.int32)
+
+    @cached_property
+    def spelled(self) -> np.ndarray:
+        return self.families.citations(self.rows)
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        return self.tokens.ids_of(self.spelled)
+
+    @cached_property
+    def ends(self) -> tuple[np.ndarray, np.ndarray]:
+        """The ids of the head, and of the word at the other end."""
+        first, last = self.words[:, 0], self.words[np.arange(len(self.rows)), self.length - 1]
+        return (last, first) if self.tokens.language in HEAD_LAST else (first, last)
+
+    @cached_property
+    def sample(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Of some hits of each, evenly spread: its row, its first position and its last."""
+        taken = np.minimum(self.frequency, _SAMPLED)
+        numbers, rows = places_of(np.zeros_like(taken), taken)
+        hits = self.families.first[self.rows][rows] + numbers.astype(np.int64) * self.frequency[rows] // taken[rows]
+        return rows, self.families.starts[hits], self.families.starts[hits] + self.families.lengths[hits] - 1
+
+    def share(self, values: np.ndarray) -> np.ndarray:
+        """The mean over each row's sample."""
+        return np.bincount(self.sample[0], values, len(self.rows)) / np.minimum(self.frequency, _SAMPLED)
+
+    def over_words(self, by_id: np.ndarray) -> Columns:
+        """For the head, for the other end, and the least and the greatest among its content words."""
+        at_ends = [by_id[each].astype(np.float32) for each in self.ends]
+        low, high = np.minimum(*at_ends), np.maximum(*at_ends)
+        for offset in range(1, self.words.shape[1] - 1):
+            rows = np.flatnonzero((self.length > offset + 1) & ~self.lexicon.is_break[self.words[:, offset]])
+            inner = by_id[self.words[rows, offset]]
+            low[rows], high[rows] = np.minimum(low[rows], inner), np.maximum(high[rows], inner)
+        return [*at_ends, low, high]
+
+    def has(self, by_id: np.ndarray) -> np.ndarray:
+        return by_id[self.words].any(axis=1)
+
+
+def open_dossier(families: Families, rows: np.ndarray, facts: WordFacts, lexicon: Lexicon) -> Dossier:
+    cited = families.index.find_all(families.tokens.ids_of(families.citations(rows)))
+    clues = Clues(cited, observe(cited, lexicon.is_break), lexicon)
+    # Most have no other form.
+    several, habits = np.flatnonzero(cited.count < families.count[rows]), clues.habits.take(np.arange(len(rows)))
+    for name, column in vars(observe(families.sets(rows[several]), lexicon.is_break)).items():
+        getattr(habits, name)[several] = column
+    return Dossier(families=families, rows=rows, lexicon=lexicon, facts=facts, habits=habits, clues=clues)
+
+
+def _use(d: Dossier) -> Columns:
+    _, firsts, lasts = d.sample
+    inflected = d.share(d.families.is_inflected[d.tokens.ids[lasts if d.tokens.language in HEAD_LAST else firsts]])
+    rate = np.log(d.frequency / d.tokens.size)
+    return [np.log(d.frequency), rate, d.frequency == 1, inflected, (inflected > 0) & (inflected < 1)]
+
+
+def _spread(d: Dossier) -> Columns:
+    _, firsts, _ = d.sample
+    # Stretches of the text stand in for documents, which may be sentences or books.
+    stretch = firsts // 1000
+    stretches = d.share(np.r_[True, (np.diff(stretch) != 0) | (np.diff(d.sample[0]) != 0)][: len(firsts)])
+    place = firsts / len(d.tokens.ids)
+    return [stretches, np.sqrt((d.share(place**2) - d.share(place) ** 2).clip(0))]
+
+
+def _keyness(d: Dossier) -> Columns:
+    facts = d.facts
+    company = np.log(0.2 + d.share(facts.company[d.sample[1] // _WINDOW]))
+    return [*d.over_words(facts.rarity), *d.over_words(facts.excess), *d.over_words(facts.standing), company]
+
+
+def _productivity(d: Dossier) -> Columns:
+    facts = d.facts
+    return [
+        np.log1p(each[word]) - 0.5 * np.log(facts.count[word])
+        for each in (facts.as_head, facts.as_modifier)
+        for word in d.ends
+    ]
+
+
+def _cohesion(d: Dossier) -> Columns:
+    return [(np.log(d.frequency) - each).clip(max=0) for each in d.over_words(np.log(np.maximum(d.facts.count, 1)))]
+
+
+def _freedom(d: Dossier) -> Columns:
+    _, firsts, lasts = d.sample
+    ids, is_break, habits = d.tokens.ids, d.lexicon.is_break, d.habits
+    sides = [d.share(is_break[ids[firsts - 1]]), d.share(is_break[ids[lasts + 1]])]
+    same = [
+        np.where(is_break[ids[where]], 0, (count - 1).clip(0) / d.frequency)
+        for count, where in ((habits.same_before, habits.usually_before), (habits.same_after, habits.usually_after))
+    ]
+    step = 1 if d.tokens.language in HEAD_LAST else -1
+    fixed = (np.maximum(habits.same_before, habits.same_after) - 1).clip(0) / d.frequency
+    return [
+        *sides[::step],
+        *same[::step],
+        fixed,
+        habits.whole / d.frequency,
+        np.log1p(habits.whole),
+        d.share(ids[lasts + 1] == BOUNDARY),
+    ]
+
+
+def _word_classes(d: Dossier) -> Columns:
+    _, firsts, lasts = d.sample
+    classes = d.tokens.classes
+    head, other, beyond, before = (
+        (lasts, firsts, lasts + 1, firsts - 1)
+        if d.tokens.language in HEAD_LAST
+        else (firsts, lasts, firsts - 1, lasts + 1)
+    )
+    at_ends = [
+        d.share(are_among(classes[end], name)) for end in (head, other) for name in ("NOUN", "PROPN", "ADJ", "VERB")
+    ]
+    beside = [are_among(classes[each], *NOUNS, "ADJ") for each in (beyond, before)]
+    inside = [
+        are_among(d.clues.classes[:, 1:], *each).any(axis=1) & (d.length > 2)
+        for each in (["DET"], ["CCONJ"], ["VERB"], ["ADP"])
+    ]
+    readings = [d.clues.whole * (d.length > 1), d.clues.readings[:, NOMINAL]]
+    return [
+        *at_ends,
+        *map(d.share, [*beside, ~beside[0] & ~beside[1], are_among(classes[firsts - 1], "DET")]),
+        *inside,
+        *readings,
+    ]
+
+
+def _capitals(d: Dossier) -> Columns:
+    _, firsts, lasts = d.sample
+    lexicon, spelled = d.lexicon, d.tokens.spelled
+    first, last = spelled[firsts], spelled[lasts]
+    is_inner = d.tokens.ids[firsts - 1] != BOUNDARY
+    is_telling = d.tokens.language != "de"  # where every noun has a capital
+    both = lexicon.starts_capital[first] & lexicon.starts_capital[last] & is_telling
+    one = (lexicon.starts_capital[first] & is_inner | lexicon.starts_capital[last] & (lasts > firsts)) & is_telling
+    shouts = lexicon.starts_capital[first] & ~lexicon.has_small[first] & ~lexicon.has_small[last]
+    has_acronym = d.families.acronym[d.rows] > 0
+    return [
+        *map(d.share, [both, both & is_inner, one & ~both, shouts]),
+        lexicon.has_inner_capital[d.spelled].any(axis=1),
+        has_acronym,
+    ]
+
+
+def _wording(d: Dossier) -> Columns:
+    lexicon, words = d.lexicon, pa.array(d.tokens.words)
+    content = (~lexicon.is_break[d.words]).sum(axis=1)
+    letters = np.log(np.array(pc.utf8_length(words)).clip(1, 20))
+    shapes = [d.has(np.array(pc.match_substring_regex(words, each))) for each in ("-", r"\pN", "'.?$")]
+    small = [d.has(lexicon.is_link), d.has(lexicon.is_function & ~lexicon.is_link), d.has(lexicon.is_code)]
+    return [
+        d.length == 1,
+        content == 2,
+        content == 3,
+        (content - 3).clip(0),
+        *small,
+        *shapes,
+        *(letters[each] for each in d.ends),
+    ]
+
+
+GROUPS = {
+    "Use": Signal(_use, "How often it occurs, and whether in more than one inflection."),
+    "Spread": Signal(_spread, "Whether it comes in bursts, and how far over the corpus it reaches."),
+    "Keyness": Signal(
+        _keyness, "How rare its words are in the general language, how much commoner here, and how near other keywords."
+    ),
+    "Productivity": Signal(_productivity, "How many other recurring phrases its first and last words form."),
+    "Cohesion": Signal(_cohesion, "How much of its words' use it accounts for."),
+    "Freedom": Signal(_freedom, "How often it stands whole, and not always beside the same word."),
+    "Word classes": Signal(_word_classes, "How it and its neighbours are tagged: a whole noun phrase does best."),
+    "Capitals": Signal(_capitals, "Whether it is written as a name or an acronym, or has an acronym."),
+    "Wording": Signal(_wording, "Its length, and any function words, numbers or hyphens in it."),
+}
+
+
+def features(dossier: Dossier) -> dict[str, np.ndarray]:
+    """By group, a column a feature. The groups that this language has no data for are left out."""
+    lacking = {"Keyness": not len(dossier.facts.rarity), "Word classes": not len(dossier.tokens.classes)}
+    wanted = [name for name in GROUPS if not lacking.get(name)]
+    return {name: np.array(GROUPS[name].measure(dossier), np.float32).T for name in wanted}

@@ -1,0 +1,156 @@
+"""Terms as families: what they hold, what they are called, and what users can do to them."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, strategies
+
+from phraseweave.core import stages
+from phraseweave.core.export.tables import Results
+from phraseweave.core.expressions.contest import hold_contest
+from phraseweave.core.queries.comparison import compare
+from phraseweave.core.queries.why import explain
+from phraseweave.core.settings import PRESETS
+from phraseweave.core.workspace.records import ACCEPTED, Decision
+from phraseweave.core.workspace.review import Review
+from tests.helpers import analyse, found, harbour
+
+
+def terms(text, **settings):
+    return analyse(text, **PRESETS["terms"] | settings)
+
+
+def rows(analysis, *decisions):
+    return {row["expression"]: row for row in Results(Review(analysis, decisions)).expressions().to_pylist()}
+
+
+WORDS = ["gate", "gates", "Gate", "sea", "seas", "sea-gate", "seagates", "the"]
+
+
+@given(strategies.lists(strategies.lists(strategies.sampled_from(WORDS), min_size=1, max_size=6), max_size=10))
+def test_a_family_has_every_stretch_that_spells_the_same(segments):
+    segments = [["gate"], ["sea"], ["seagate"], *segments]
+    analysis = terms(". ".join(map(" ".join, segments)), max_length=3, function_words=["the"])
+    stretches = [each[start:][:n] for each in segments for n in (1, 2, 3) for start in range(len(each) - n + 1)]
+
+    def key(words):
+        return "".join(part.lower().removesuffix("s") for word in words for part in word.split("-"))
+
+    expected = Counter((key(each), " ".join(each)) for each in stretches if "the" not in (each[0], each[-1]))
+    listed = rows(analysis)
+    assert len({key(each.split()) for each in listed}) == len(listed)
+    for name, row in listed.items():
+        forms = {form: count for (own, form), count in expected.items() if own == key(name.split())}
+        variants = list(filter(None, row["variants"].split(" | ")))
+        assert (row["frequency"], {name, *variants}) == (sum(forms.values()), set(forms))
+        assert [forms[each] for each in variants] == sorted((forms[each] for each in variants), reverse=True)
+        assert (
+            len(analysis.get(stages.FINDER).occurrences(analysis.get(stages.FINDER).encode(name))) == row["frequency"]
+        )
+
+
+@pytest.mark.parametrize(
+    ("language", "frame", "forms"),
+    [
+        ("en", "We saw the {}.", ["harbour authority", "harbour authorities", "HARBOUR AUTHORITY", "harbor authority"]),
+        ("en", "We saw the {}.", ["fisherman", "fishermen", "fisherman's", "Fishermen"]),
+        ("pt", "Vimos o {} aqui.", ["Estado-membro", "Estados-Membros", "Estados membros"]),
+        ("pt", "Vimos a {} aqui.", ["embarcação costeira", "embarcações costeiras", "embarcação costeiras"]),
+        ("fr", "Voici le {} ici.", ["canal latéral", "canaux latéraux", "Canal Latéral"]),
+        ("de", "Wir sehen das {} hier.", ["kleine Schiff", "kleinen Schiffe", "kleinen Schiffes"]),
+        ("ru", "Это {} и всё.", ["морской порт", "морского порта", "морские порты"]),
+    ],
+)
+def test_forms_are_one_row_under_the_plain_one(language, frame, forms):
+    text = " ".join(frame.format(each) for each in [forms[0], *forms, forms[1], forms[1]])
+    row = rows(terms(text, language=language))[forms[0]]
+    assert (row["frequency"], row["variants"]) == (len(forms) + 3, " | ".join(forms[1:]))
+
+
+def test_a_rare_singular_is_not_the_name_and_other_words_stay_apart():
+    listed = found(terms("Human rights matter. " * 12 + "It is a human right. The goods are good. The news is new."))
+    assert listed["Human rights"] == 13
+    assert [listed[each] for each in ("goods", "good", "news", "new")] == [1] * 4
+
+
+SHIPPING = """Ships carry an automatic identification system (AIS). The AIS is on. Each AIS reports. We like the AIS.
+The VTS (vessel traffic service) calls. The United States (US) told us so, and asked us to go with us.
+They saw the harbour (XQ). A sea gate is painted every spring by the men of the town before the boats come in.
+"Sea gate" means a door that holds back the tide. The outer sea gate means trouble for all who sail late at night.
+The lock opens. The locks leak. A sluice opens. The sluices leak."""
+
+
+def test_an_acronym_joins_the_term_that_defines_it():
+    listed = rows(terms(SHIPPING))
+    own = {name: (row["acronym"], row["frequency"]) for name, row in listed.items() if row["acronym"]}
+    assert own == {
+        "automatic identification system": ("AIS", 5),
+        "vessel traffic service": ("VTS", 2),
+        "United States": ("US", 1),
+    }
+    assert "AIS" not in listed and listed["automatic identification system"]["variants"] == "AIS"
+
+
+def test_the_example_is_a_whole_sentence_that_defines_it():
+    listed = rows(terms(SHIPPING))
+    assert listed["sea gate"]["example"] == '"Sea gate" means a door that holds back the tide.'
+    assert (
+        listed["automatic identification system"]["example"] == "Ships carry an automatic identification system (AIS)."
+    )
+
+
+def test_merging_splitting_and_renaming():
+    def counts(**changes):
+        return {
+            name: count
+            for name, count in found(terms(SHIPPING, **changes)).items()
+            if name.startswith(("lock", "sluice", "weir")) and " " not in name
+        }
+
+    assert counts() == {"lock": 2, "sluice": 2}
+    assert counts(merge="locks=sluice") == {"lock": 4}
+    assert counts(split="Locks") == {"lock": 1, "locks": 1, "sluice": 2}
+    assert counts(split="locks", merge="locks=sluice", rename="sluices=weir") == {"lock": 1, "weir": 3}
+    assert counts(merge="lock=kraken", split="kraken", rename="kraken=weir") == counts()
+    assert found(terms(SHIPPING, merge="gate=sea gate"))["gate"] == 3  # and not 6
+    assert rows(terms(SHIPPING, split="AIS"))["automatic identification system"]["acronym"] == ""
+
+
+def test_a_decision_on_any_form_is_on_the_family():
+    decisions = [Decision("sluices", ACCEPTED), Decision("ais", ACCEPTED)]
+    listed = rows(terms(SHIPPING, merge="lock=sluice", rename="lock=weir"), *decisions)
+    assert {name for name, row in listed.items() if row["decision"]} == {"weir", "automatic identification system"}
+
+
+def test_the_score_is_the_sum_of_its_signals_and_the_glue_is_the_citation_forms():
+    analysis = harbour(**PRESETS["terms"], merge="sea gate=harbour master")
+    expressions = analysis.get(stages.EXPRESSIONS)
+    assert (np.diff(expressions.score) <= 0).all()
+    for row, name in enumerate(expressions.texts.to_pylist()):
+        why = explain(analysis, name)
+        assert why.kept and sum(why.parts.values()) == pytest.approx(expressions.score[row], abs=1e-3)
+        if expressions.length[row] > 1:
+            index = analysis.get(stages.INDEX)
+            assert expressions.glue[row] == pytest.approx(hold_contest(index, index.encode(name), "scp").phrase.glue)
+
+
+def test_single_words_form_one_group_and_can_be_left_out():
+    analysis = harbour(**PRESETS["terms"])
+    (group,) = analysis.get(stages.SUMMARIES, length=1)
+    assert (group.name, group.size) == ("Single words", analysis.get(stages.LENGTHS)[1])
+    longer = analysis.change({"min_length": 2})
+    assert 1 not in longer.get(stages.LENGTHS)
+    assert explain(longer, "harbour").remedy == {"min_length": 1}
+    assert "function word" in explain(analysis, "the").reason
+
+
+def test_two_sides_are_compared_by_family():
+    a, b = terms("The sea gate opens. A sea gate shuts."), terms("The sea gates leak. We saw sea-gates.")
+    comparison = compare(a, b)
+    table = comparison.table(comparison.rows()).to_pylist()
+    assert [
+        (each["frequency_a"], each["frequency_b"])
+        for each in table
+        if "sea" in each["expression"] and each["expression"].endswith(("gate", "gates"))
+    ] == [(2, 2)]
