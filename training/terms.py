@@ -20,8 +20,9 @@ from phraseweave.core.ranking.term_model import TermModel, weights_file
 from phraseweave.core.settings import PRESETS
 from training.term_corpora import LabelledCorpus, genia, model_labelled
 
-_GENIA_SHARE = 0.25  # of the whole weight
-_MEMBERS, _UNITS = 4, 16  # networks whose outputs are averaged, and the hidden units of each
+_GENIA_SHARE = 1 / 3  # of the whole weight
+_DOUBT = 0.25  # that a term which is seen once would be wanted in a glossary. It puts the central terms first.
+_MEMBERS, _UNITS = 3, 32  # networks whose outputs are averaged, and the hidden units of each
 _STEPS, _BATCH, _DECAY = 1500, 1024, 1e-3
 
 
@@ -54,7 +55,8 @@ def examples_of(labelled: LabelledCorpus, *, tagged: bool) -> Examples:
     # The head of the list matters most, and frequent candidates are few.
     weights = weights[rows] * np.log2(1 + families.count[rows])
     groups = features(open_dossier(families, rows, word_facts(families, lexicon), lexicon))
-    return Examples(groups, labels[rows], weights / weights.sum(), labelled.is_complete)
+    labels = labels[rows] * (1 - _DOUBT / np.sqrt(families.count[rows]))
+    return Examples(groups, labels, weights / weights.sum(), labelled.is_complete)
 
 
 def train(examples: list[Examples], groups: list[str], seed: int) -> TermModel:

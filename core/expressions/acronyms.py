@@ -5,6 +5,7 @@ After Schwartz and Hearst (2003): its letters stand in the expansion in their or
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,7 @@ from phraseweave.core.settings import LONGEST
 _SHAPE = r"^[\pL\pN-]{0,4}\p{Lu}[\pL\pN-]{0,3}[\p{Lu}\pN][\pL\pN-]{0,6}$"
 _NUMERAL = r"^[IVX]+$"
 _RARELY = 0.1
+_LEAD_IN = 5  # words
 _OPENING, _CLOSING = b"()"
 
 
@@ -39,24 +41,41 @@ def find_definitions(corpus: Corpus, lexicon: Lexicon) -> list[Definition]:
     places = places[tokens.ids[places + 1] == BOUNDARY]
 
     def mark_after(positions: np.ndarray, mark: int) -> np.ndarray:
-        near = corpus.text.take(tokens.ends[positions, None] + np.arange(3), mode="clip")
+        near = corpus.text.take(tokens.ends[positions, None] + np.arange(4), mode="clip")
         return (near == mark).any(axis=1)
 
-    is_inside = (tokens.ids[places - 1] == BOUNDARY) & mark_after(places - 2, _OPENING) & mark_after(places, _CLOSING)
-    brackets = [(each, True) for each in places[is_inside].tolist()]
-    brackets += [(each, False) for each in places[mark_after(places, _OPENING)].tolist()]
+    # In the bracket, a few words may come first: (hereinafter "ECB").
+    inside = places[(tokens.ids[places - 1] == BOUNDARY) & mark_after(places, _CLOSING)]
+    outside = np.where(mark_after(inside - 2, _OPENING), inside - 2, 0)
+    for back in range(4, 4 + _LEAD_IN):
+        before = (inside - back).clip(0)
+        outside = np.where(
+            (outside == 0) & (tokens.ids[before + 1] == BOUNDARY) & mark_after(before, _OPENING), before, outside
+        )
+    inside, outside = inside[outside > 0], outside[outside > 0]
+    brackets = [
+        (place, *_segment(tokens, last, -1)) for place, last in zip(inside.tolist(), outside.tolist(), strict=True)
+    ]
+    brackets += [(place, *_segment(tokens, place + 2, 1)) for place in places[mark_after(places, _OPENING)].tolist()]
     found: dict[int, list[Definition]] = defaultdict(list)
-    tried: dict[bytes, int] = {}
-    for place, is_after in brackets:
-        start, end = _segment(tokens, place - 2, -1) if is_after else _segment(tokens, place + 2, 1)
-        words = np.r_[tokens.spelled[place], tokens.spelled[start:end]]
-        if (key := words.tobytes()) not in tried:
-            tried[key] = _expansion(words.tolist(), lexicon)
-        if (length := tried[key]) and (is_after or length == end - start):
-            found[int(tokens.ids[place])].append(Definition(place, end - length, length))
-    # The CEE of "Regulamento (CEE)" fits the words before it now and then, by chance.
-    bracketed = np.bincount(tokens.ids[places[is_inside]], minlength=len(tokens.words))
-    return [_commonest(each, tokens) for word, each in found.items() if len(each) >= _RARELY * bracketed[word]]
+    sure: set[int] = set()
+
+    @cache
+    def expansion(*spelled: int) -> tuple[int, bool]:
+        return _expansion(list(spelled), lexicon)
+
+    for place, start, end in brackets:
+        length, by_initials = expansion(int(tokens.spelled[place]), *tokens.spelled[start:end].tolist())
+        if length and (end < place or length == end - start):
+            found[word := int(tokens.ids[place])].append(Definition(place, end - length, length))
+            sure |= {word} if by_initials else set()
+    # The CEE of "Regulamento (CEE)" loosely fits the words before it now and then, by chance.
+    bracketed = np.bincount(tokens.ids[inside], minlength=len(tokens.words))
+    return [
+        _commonest(each, tokens)
+        for word, each in found.items()
+        if word in sure or len(each) >= _RARELY * bracketed[word]
+    ]
 
 
 def _segment(tokens: Tokens, position: int, step: int) -> tuple[int, int]:
@@ -67,14 +86,14 @@ def _segment(tokens: Tokens, position: int, step: int) -> tuple[int, int]:
     return (position, position + size) if step > 0 else (position - size + 1, position + 1)
 
 
-def _expansion(spelled: list[int], lexicon: Lexicon) -> int:
-    """How many of the last words the first stands for, or 0. Initials alone are the best reading."""
+def _expansion(spelled: list[int], lexicon: Lexicon) -> tuple[int, bool]:
+    """How many of the last words the first stands for, or 0, and whether by their initials alone."""
     tokens = lexicon.tokens
     acronym, *words = (tokens.spellings[each] for each in spelled)
     letters = [each for each in unaccented(acronym.removesuffix("s")) if each.isalpha()]
     is_small = lexicon.is_function[tokens.ids_of(np.array(spelled[1:], int))].tolist()
     if len(letters) < 2 or not words or is_small[-1] or acronym in words:
-        return 0
+        return 0, False
     words = list(map(unaccented, words))
     sizes = [
         size
@@ -84,13 +103,13 @@ def _expansion(spelled: list[int], lexicon: Lexicon) -> int:
     for size in sizes:
         content = [word for word, small in zip(words[-size:], is_small[-size:], strict=True) if not small]
         if [part[:1] for word in content for part in word.split("-")] == letters:
-            return size
+            return size, True
     for size in sizes:
         rest, long_words = iter(" ".join(words[-size:])), size - sum(is_small[-size:])
         is_short_for = len(" ".join(words[-size:])) > len(letters) + 2 and long_words <= len(letters) + 1
         if is_short_for and all(letter in rest for letter in letters) and words[-1][0] in letters:
-            return size
-    return 0
+            return size, False
+    return 0, False
 
 
 def _commonest(definitions: list[Definition], tokens: Tokens) -> Definition:

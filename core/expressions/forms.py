@@ -13,7 +13,8 @@ from phraseweave.core.runtime.arrays import first_of_each
 
 BETWEEN_VARIANTS = " | "
 # What an occurrence counts for towards being the citation form:
-_INFLECTED, _CAPITALISED, _OPENING, _CAPITALS, _ACRONYM = 0.12, 0.4, 0.2, 0.02, 1e-6
+_INFLECTED, _CAPITALISED, _OPENING, _HEADING, _ACRONYM = 0.12, 0.4, 0.2, 1e-5, 1e-12
+_LONGEST_ACRONYM = 6  # bytes. Whatever is longer and all in capitals is a heading
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,13 @@ def citations(families: Families, wanted: np.ndarray, lexicon: Lexicon) -> np.nd
     forms, tokens = forms_of(families, wanted), families.tokens
     spelled = tokens.spelled_at(families.starts[forms.hit], families.lengths[forms.hit])
     words, acronyms = tokens.ids_of(spelled), families.hashes[tokens.ids_of(families.acronym[wanted])]
+    starts, ends = families.hits(forms.hit).byte_spans()
     is_capital = lexicon.starts_capital[spelled]
     weight = forms.count - (1 - _OPENING) * forms.openings * is_capital[:, 0]
     for factor, applies in (
         (_INFLECTED, families.is_inflected[words].any(axis=1)),
         (_CAPITALISED, is_capital.any(axis=1)),
-        (_CAPITALS, ~lexicon.has_small[spelled].any(axis=1)),
+        (_HEADING, ~lexicon.has_small[spelled].any(axis=1) & (ends - starts > _LONGEST_ACRONYM)),
         (_ACRONYM, (families.lengths[forms.hit] == 1) & (families.hashes[words[:, 0]] == acronyms[forms.family])),
     ):
         weight = np.where(applies, weight * factor, weight)

@@ -29,6 +29,7 @@ class _Roles:
     """By position: what the word there may be in a term."""
 
     is_edge: np.ndarray
+    is_last: np.ndarray
     is_word: np.ndarray  # a term on its own
     is_plain: np.ndarray  # part of a term that is seen only once
     opens: np.ndarray  # these three, by its class, in a noun phrase
@@ -43,8 +44,9 @@ def _roles(lexicon: Lexicon) -> _Roles:
     ids, classes, words = tokens.ids, tokens.classes, pa.array(tokens.words)
     is_edge = np.array(pc.match_substring_regex(words, r"^[^./@]*\pL[^./@]*$")) & ~lexicon.is_break
     is_edge &= ~np.array(pc.match_substring_regex(words, r"^\pN+\pL{1,2}$"))  # 19th, and Article 8a
-    is_word = is_edge & (np.array(pc.utf8_length(words)) > 1) & ~(lexicon.is_code & np.array(pc.utf8_is_alpha(words)))
-    by_word = (is_edge[ids], is_word[ids], (is_edge | lexicon.is_link)[ids])
+    is_last = is_edge & ~np.array(pc.match_substring_regex(words, "'s?$"))  # no possessive
+    is_word = is_last & (np.array(pc.utf8_length(words)) > 1) & ~(lexicon.is_code & np.array(pc.utf8_is_alpha(words)))
+    by_word = (is_edge[ids], is_last[ids], is_word[ids], (is_edge | lexicon.is_link)[ids])
     if not len(classes):
         return _Roles(*by_word, is_edge[ids], is_edge[ids], ids != BOUNDARY, lexicon.is_break[ids], False)
     is_head_last = tokens.language in HEAD_LAST
@@ -107,7 +109,7 @@ def _gather(
         keys = keys * scales[ids[lasts]] + hashes[ids[lasts]]
         small += ~roles.is_edge[lasts]
         is_plain &= roles.is_plain[lasts]
-        own = np.flatnonzero(roles.is_edge[lasts])
+        own = np.flatnonzero(roles.is_last[lasts])
         fits = is_phrase[own] & roles.closes[lasts[own]]
         is_whole = fits & roles.is_outside[lasts[own] + 1]
         fits = fits if roles.is_tagged and length <= LONGEST_SINGLE else is_whole & roles.is_outside[starts[own] - 1]

@@ -43,7 +43,9 @@ def find_stems(tokens: Tokens, lexicon: Lexicon) -> Stems:
         base = _by_endings(counts, _ENDINGS[tokens.language], _class_shares(tokens))
     else:
         base = _by_lemma(counts, tokens.language, _class_shares(tokens))
-    spelled = _by_spelling(counts, base, _ENDINGS.get(tokens.language, {}).get("spelling", ""))
+    spelled = _by_spelling(
+        counts, base, _in_capitals(tokens, lexicon), _ENDINGS.get(tokens.language, {}).get("spelling", "")
+    )
     stems = {part: spelled.get(stem, stem) for part in counts for stem in [base.get(part, part)]}
     texts = ["".join([stems.get(part, part) for part in own]) or word for own, word in zip(parts, bare, strict=True)]
     is_inflected = [any(map(base.__contains__, own)) for own in parts]
@@ -66,6 +68,16 @@ def _class_shares(tokens: Tokens) -> dict[str, tuple[float, float]]:
             zip(nouns[order].tolist(), verbs[order].tolist(), strict=True),
             strict=True,
         )
+    )
+
+
+def _in_capitals(tokens: Tokens, lexicon: Lexicon) -> set[str]:
+    """The words that are seldom written without a capital."""
+    small = np.bincount(tokens.spelling_ids, tokens.spelling_counts * lexicon.starts_small)
+    return (
+        {tokens.caseless[each] for each in np.flatnonzero(10 * small < tokens.counts).tolist()}
+        if tokens.language != "de"
+        else set()
     )
 
 
@@ -117,13 +129,18 @@ def _by_lemma(counts: Counter[str], language: str, shares: dict[str, tuple[float
     return base
 
 
-def _by_spelling(counts: Counter[str], base: dict[str, str], rules: str) -> dict[str, str]:
-    """The other spelling of a stem. One that has only lost its accents, as in a heading, joins a far commoner one."""
+def _by_spelling(counts: Counter[str], base: dict[str, str], in_capitals: set[str], rules: str) -> dict[str, str]:
+    """The other spelling of a stem. One that has only lost its accents joins the whole one, if it is far rarer or
+    is written with capitals, which often have none."""
     stems = Counter[str]()
     for word, count in counts.items():
         stems[base.get(word, word)] += count
     accented = {unaccented(word): word for word, _ in reversed(stems.most_common()) if not word.isascii()}
-    others = {bare: word for bare, word in accented.items() if len(bare) > 3 and 0 < 10 * stems[bare] < stems[word]}
+    others = {
+        bare: word
+        for bare, word in accented.items()
+        if len(bare) > 3 and stems[bare] and (bare in in_capitals or 10 * stems[bare] < stems[word])
+    }
     for old, new in (rule.split(">") for rule in rules.split()):
         for word in (each for each in stems if old in each and len(each) > 5):
             if (other := word[:3] + word[3:].replace(old, new)) != word and other in stems:

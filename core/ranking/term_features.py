@@ -14,11 +14,14 @@ from phraseweave.core.counting.habits import Habits, observe
 from phraseweave.core.expressions.clues import Clues
 from phraseweave.core.expressions.families import Families, places_of
 from phraseweave.core.expressions.gathering import HEAD_LAST, NOUNS
+from phraseweave.core.expressions.kinds import find_kinds
 from phraseweave.core.grammar.spans import NOMINAL
 from phraseweave.core.grammar.tagsets import are_among
 from phraseweave.core.ranking.ranker import Signal
+from phraseweave.core.settings import FRAGMENT
 
 _SAMPLED = 24  # occurrences of a family
+_NEAR = 150  # words, within which a term is soon repeated
 _WINDOW = 64  # words that keep each other company
 Columns = list[np.ndarray]
 
@@ -30,6 +33,7 @@ class WordFacts:
     count: np.ndarray
     as_head: np.ndarray  # of how many repeated families of two or three words
     as_modifier: np.ndarray
+    bursts: np.ndarray
     # These are empty for a language whose general frequencies are not known.
     rarity: np.ndarray  # in general use, in powers of ten
     excess: np.ndarray  # how much commoner it is here, likewise
@@ -46,8 +50,14 @@ def word_facts(families: Families, lexicon: Lexicon) -> WordFacts:
     head, modifier = (
         np.bincount(each, minlength=len(stem))[stem] for each in ends[:: -1 if tokens.language in HEAD_LAST else 1]
     )
+    # A word's own family has its occurrences in the order of the text.
+    distances = np.diff(families.starts, append=0)
+    near = np.r_[0, np.cumsum((distances > 0) & (distances < _NEAR), dtype=np.int32)]
+    own = families.sets(families.owners_of(np.arange(len(stem), dtype=np.int32)[:, None]))
+    repeated = (near[own.first + (own.count - 1).clip(0)] - near[own.first]) / own.count.clip(1)
+    bursts = _bursts(repeated, own.count, len(tokens.ids), own.count)
     if (shares := general_shares(tokens.shown, tokens.language)) is None:
-        return WordFacts(count, head, modifier, *[np.zeros(0)] * 4)
+        return WordFacts(count, head, modifier, bursts, *[np.zeros(0)] * 4)
     # Where case is kept, each capitalisation would add the word's share again.
     caseless = np.unique(np.array(tokens.caseless, object), return_index=True)[1] if not tokens.folded else slice(None)
     share = np.bincount(stem[caseless], shares[caseless], stem.max() + 1)[stem].clip(2e-8, 1e-2)
@@ -58,7 +68,9 @@ def word_facts(families: Families, lexicon: Lexicon) -> WordFacts:
     is_key = (standing < np.log(60))[tokens.ids]
     company = np.add.reduceat(is_key, np.arange(0, len(is_key), _WINDOW), dtype=np.float32)
     company = np.convolve(np.pad(company, 1, "edge"), [1, 1, 1], "valid")
-    return WordFacts(count, head, modifier, -np.log10(share), excess, standing, company / max(company.mean(), 1e-9))
+    return WordFacts(
+        count, head, modifier, bursts, -np.log10(share), excess, standing, company / max(company.mean(), 1e-9)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,12 +111,25 @@ class Dossier:
         return (last, first) if self.tokens.language in HEAD_LAST else (first, last)
 
     @cached_property
-    def sample(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Of some hits of each, evenly spread: its row, its first position and its last."""
+    def sampled_hits(self) -> np.ndarray:
+        """Some of each, evenly spread, as places of the pool."""
         taken = np.minimum(self.frequency, _SAMPLED)
         numbers, rows = places_of(np.zeros_like(taken), taken)
-        hits = self.families.first[self.rows][rows] + numbers.astype(np.int64) * self.frequency[rows] // taken[rows]
-        return rows, self.families.starts[hits], self.families.starts[hits] + self.families.lengths[hits] - 1
+        return self.families.first[self.rows][rows] + numbers.astype(np.int64) * self.frequency[rows] // taken[rows]
+
+    @cached_property
+    def sample(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Of each of those: its row, its first position and its last."""
+        starts, rows = (
+            self.families.starts[self.sampled_hits],
+            np.repeat(np.arange(len(self.rows)), np.minimum(self.frequency, _SAMPLED)),
+        )
+        return rows, starts, starts + self.families.lengths[self.sampled_hits] - 1
+
+    @cached_property
+    def kind(self) -> np.ndarray:
+        self.clues.readings  # noqa: B018 - once for all the rules and features
+        return find_kinds(self.clues)
 
     def share(self, values: np.ndarray) -> np.ndarray:
         """The mean over each row's sample."""
@@ -142,12 +167,27 @@ def _use(d: Dossier) -> Columns:
 
 
 def _spread(d: Dossier) -> Columns:
-    _, firsts, _ = d.sample
-    # Stretches of the text stand in for documents, which may be sentences or books.
-    stretch = firsts // 1000
-    stretches = d.share(np.r_[True, (np.diff(stretch) != 0) | (np.diff(d.sample[0]) != 0)][: len(firsts)])
-    place = firsts / len(d.tokens.ids)
-    return [stretches, np.sqrt((d.share(place**2) - d.share(place) ** 2).clip(0))]
+    """Stretches of the text stand in for documents, which may be sentences or books."""
+    rows, firsts, _ = d.sample
+    distance = d.families.starts.take(d.sampled_hits + 1, mode="clip") - firsts
+    is_repeated = (
+        (distance > 0) & (distance < _NEAR) & (d.sampled_hits + 1 < (d.families.first + d.families.count)[d.rows][rows])
+    )
+    place, size = firsts / len(d.tokens.ids), len(d.tokens.ids)
+    bursts = _bursts(d.share(is_repeated), d.frequency, size, np.minimum(d.frequency, _SAMPLED))
+    return [
+        bursts,
+        d.share(is_repeated),
+        np.sqrt((d.share(place**2) - d.share(place) ** 2).clip(0)),
+        *d.over_words(d.facts.bursts),
+    ]
+
+
+def _bursts(share: np.ndarray, count: np.ndarray, size: int, seen: np.ndarray) -> np.ndarray:
+    """How much more often than by chance an occurrence is soon followed by another, as a logarithm of the odds."""
+    expected = (1 - np.exp(-(count - 1).clip(0) * _NEAR / size)).clip(0.01, 0.99)
+    smoothed = (share * seen + 2 * expected) / (seen + 2)
+    return np.log(smoothed / (1 - smoothed)) - np.log(expected / (1 - expected))
 
 
 def _keyness(d: Dossier) -> Columns:
@@ -183,9 +223,13 @@ def _freedom(d: Dossier) -> Columns:
         *sides[::step],
         *same[::step],
         fixed,
+        d.kind == FRAGMENT,
+        np.log1p(d.clues.passage),
         habits.whole / d.frequency,
         np.log1p(habits.whole),
         d.share(ids[lasts + 1] == BOUNDARY),
+        d.share((ids[lasts + 1] == BOUNDARY) & (ids[firsts - 1] == BOUNDARY)),
+        *(d.share(d.lexicon.is_link[ids[each]]) for each in (firsts - 1, lasts + 1)),
     ]
 
 

@@ -10,7 +10,6 @@ from phraseweave.core.expressions.contest import hold_contest
 from phraseweave.core.expressions.families import Families
 from phraseweave.core.expressions.gathering import LONGEST_SINGLE
 from phraseweave.core.expressions.glue import Candidates
-from phraseweave.core.expressions.kinds import find_kinds
 from phraseweave.core.expressions.localmaxs import is_local_maximum
 from phraseweave.core.expressions.regrouping import edited
 from phraseweave.core.expressions.table import Expressions
@@ -78,7 +77,7 @@ def _scored(families: Families, rows: np.ndarray, facts: WordFacts, lexicon: Lex
     groups, width = features(dossier), families.index.depth - 1
     return Expressions(
         finder=families,
-        spelled=_widened(dossier.spelled, width),
+        spelled=np.pad(dossier.spelled, [(0, 0), (0, width - dossier.spelled.shape[1])]),
         length=dossier.length.astype(np.uint8),
         alphabetical=np.zeros(len(rows), np.int32),
         example=families.starts[families.cited[rows]],
@@ -87,15 +86,11 @@ def _scored(families: Families, rows: np.ndarray, facts: WordFacts, lexicon: Lex
         dispersion=dossier.habits.dispersion,
         **{name: np.full(len(rows), np.nan) for name in ("glue", "down", "up")},
         local_maximum=np.zeros(len(rows), bool),
-        kind=find_kinds(dossier.clues),
-        classes=_widened(dossier.clues.classes, width),
+        kind=dossier.kind,
+        classes=dossier.clues.classes,
         points=load_model(weights_file(groups)).points(groups),
         signals=[_START, *groups],
     )
-
-
-def _widened(matrix: np.ndarray, width: int) -> np.ndarray:
-    return np.pad(matrix, [(0, 0), (0, width - matrix.shape[1])])
 
 
 def _joined(parts: list[Expressions]) -> Expressions:

@@ -54,7 +54,7 @@ def test_a_family_has_every_stretch_that_spells_the_same(segments):
     ("language", "frame", "forms"),
     [
         ("en", "We saw the {}.", ["harbour authority", "harbour authorities", "HARBOUR AUTHORITY", "harbor authority"]),
-        ("en", "We saw the {}.", ["fisherman", "fishermen", "fisherman's", "Fishermen"]),
+        ("en", "We saw the {}.", ["fisherman", "fishermen", "Fishermen"]),
         ("pt", "Vimos o {} aqui.", ["Estado-membro", "Estados-Membros", "Estados membros"]),
         ("pt", "Vimos a {} aqui.", ["embarcação costeira", "embarcações costeiras", "embarcação costeiras"]),
         ("fr", "Voici le {} ici.", ["canal latéral", "canaux latéraux", "Canal Latéral"]),
@@ -76,7 +76,7 @@ def test_a_rare_singular_is_not_the_name_and_other_words_stay_apart():
 
 SHIPPING = """Ships carry an automatic identification system (AIS). The AIS is on. Each AIS reports. We like the AIS.
 The VTS (vessel traffic service) calls. The United States (US) told us so, and asked us to go with us.
-They saw the harbour (XQ). A sea gate is painted every spring by the men of the town before the boats come in.
+They saw the harbour (XQ) and the Coastal Pilots Union (hereinafter "CPU"). A sea gate is painted every spring by the men of the town before the boats come in.
 "Sea gate" means a door that holds back the tide. The outer sea gate means trouble for all who sail late at night.
 The lock opens. The locks leak. A sluice opens. The sluices leak."""
 
@@ -88,6 +88,7 @@ def test_an_acronym_joins_the_term_that_defines_it():
         "automatic identification system": ("AIS", 5),
         "vessel traffic service": ("VTS", 2),
         "United States": ("US", 1),
+        "Coastal Pilots Union": ("CPU", 2),
     }
     assert "AIS" not in listed and listed["automatic identification system"]["variants"] == "AIS"
 
