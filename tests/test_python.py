@@ -35,7 +35,8 @@ def test_a_data_frame_gives_the_command_lines_tables(preset, tmp_path):
     main(["analyze", f"{tmp_path}/a.csv", f"--preset={preset}", "--where=year=1991..", f"--out={tmp_path}/out"])
     study = pw.analyze(frame, preset=preset, where="year=1991..")
     for name in ("expressions", "clusters"):
-        pd.testing.assert_frame_equal(getattr(study, name)(), read(tmp_path / f"out/{name}.csv"), check_dtype=False)
+        own = getattr(study, name)().replace("DataFrame.json", "a.csv", regex=True)
+        pd.testing.assert_frame_equal(own, read(tmp_path / f"out/{name}.csv"), check_dtype=False)
     assert "null NaN" in study.expressions().expression.tolist()
     assert study.change(where="year=1990").words().document.nunique() == 1
 
@@ -118,7 +119,7 @@ def test_a_networks_answers_sum_to_one_and_are_pgmpys():
         (lambda: pw.analyze(HARBOUR, min_frequency=2.5), "must be a whole number"),
         (lambda: pw.analyze(HARBOUR, glossary=Path("missing.txt")), "missing.txt"),
         (lambda: pw.analyze(pd.DataFrame({"n": [1, 2]})).words(), "None of its columns holds text"),
-        (lambda: pw.analyze(pd.DataFrame()).words(), "It is empty"),
+        (lambda: pw.analyze(pd.DataFrame()).words(), "no text was found"),
         (lambda: pw.open_project(HARBOUR), "not a Phraseweave project"),
         (lambda: pw.analyze(HARBOUR).export("out", "pdf"), "format must be one of"),
         (lambda: pw.analyze(HARBOUR).network("zebra crossing"), "“zebra” is not a word"),

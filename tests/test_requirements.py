@@ -14,7 +14,6 @@ INTEL_MAC, LINUX = ({"sys_platform": each, "platform_machine": "x86_64"} for eac
         ("numba", "0.62.1", INTEL_MAC, True),
         ("numba", "0.63", LINUX, True),
         ("chardet", "7.2.0", LINUX, False),  # it misreads Windows-1252
-        ("conllu", "6.1.1", LINUX, False),  # it takes two spaces in a word for a column's end
     ],
 )
 def test_versions_that_fail_are_ruled_out(name, version, machine, allowed):

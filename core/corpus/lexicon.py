@@ -36,7 +36,7 @@ class Lexicon:
 
     @cached_property
     def starts_capital(self) -> np.ndarray:
-        """By spelling, as are the next three."""
+        """By spelling, as are those that follow."""
         return _match(self.tokens.spellings, r"^\p{Lu}")
 
     @cached_property
@@ -50,6 +50,11 @@ class Lexicon:
     @cached_property
     def has_inner_capital(self) -> np.ndarray:
         return _match(self.tokens.spellings, r"[\pL\pN]\p{Lu}")
+
+    @cached_property
+    def is_long(self) -> np.ndarray:
+        """Longer than acronyms are."""
+        return _match(self.tokens.spellings, r"^.{7}")
 
 
 def _match(words: list[str], pattern: str) -> np.ndarray:

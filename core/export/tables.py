@@ -12,7 +12,6 @@ from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.patterns import link_patterns, pattern_names
 from phraseweave.core.queries.cluster_search import all_clusters
-from phraseweave.core.ranking import ranker_of
 from phraseweave.core.runtime.threads import parallel_map
 from phraseweave.core.workspace.listing import Listing
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision
@@ -62,7 +61,8 @@ class Results:
             columns["split"] = pc.round(table["split"], 4)
         if "chance" in table.column_names:
             columns["chance"] = pc.round(table["chance"], 4)
-        columns |= review.term_columns(np.arange(len(table))) if ranker_of(self.analysis.settings).groups_forms else {}
+        for name, texts in review.term_columns(np.arange(len(table))).items():
+            columns[name] = pc.if_else(pc.equal(texts, ""), None, texts)
         if review.decisions:
             columns |= {"decision": table["decision"], "note": table["note"]}
         if review.conflicts:

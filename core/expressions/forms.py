@@ -9,12 +9,11 @@ import pyarrow.compute as pc
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import BOUNDARY
 from phraseweave.core.expressions.families import BASE, Families, places_of
-from phraseweave.core.runtime.arrays import first_of_each
+from phraseweave.core.runtime.arrays import equal_rows, first_of_each
 
 BETWEEN_VARIANTS = " | "
 # What an occurrence counts for towards being the citation form:
 _INFLECTED, _CAPITALISED, _OPENING, _HEADING, _ACRONYM = 0.12, 0.4, 0.2, 1e-5, 1e-12
-_LONGEST_ACRONYM = 6  # bytes. Whatever is longer and all in capitals is a heading
 
 
 @dataclass(frozen=True)
@@ -45,19 +44,23 @@ def citations(families: Families, wanted: np.ndarray, lexicon: Lexicon) -> np.nd
     """For each, a hit. It has the base form unless that is rare, and small letters unless those are."""
     forms, tokens = forms_of(families, wanted), families.tokens
     spelled = tokens.spelled_at(families.starts[forms.hit], families.lengths[forms.hit])
-    words, acronyms = tokens.ids_of(spelled), families.hashes[tokens.ids_of(families.acronym[wanted])]
-    starts, ends = families.hits(forms.hit).byte_spans()
-    is_capital = lexicon.starts_capital[spelled]
-    weight = forms.count - (1 - _OPENING) * forms.openings * is_capital[:, 0]
-    for factor, applies in (
-        (_INFLECTED, families.is_inflected[words].any(axis=1)),
-        (_CAPITALISED, is_capital.any(axis=1)),
-        (_HEADING, ~lexicon.has_small[spelled].any(axis=1) & (ends - starts > _LONGEST_ACRONYM)),
-        (_ACRONYM, (families.lengths[forms.hit] == 1) & (families.hashes[words[:, 0]] == acronyms[forms.family])),
-    ):
-        weight = np.where(applies, weight * factor, weight)
-    order = np.lexsort((-weight, forms.family))
-    return forms.hit[order][np.searchsorted(forms.family, np.arange(len(wanted)))]
+    words, firsts = tokens.ids_of(spelled), np.searchsorted(forms.family, np.arange(len(wanted)))
+    if not len(wanted):
+        return firsts
+    is_word, acronyms = words[:, 1] == BOUNDARY, families.hashes[tokens.ids_of(families.acronym[wanted])]
+    is_heading = ~lexicon.has_small[spelled].any(axis=1) & (~is_word | lexicon.is_long[spelled[:, 0]])
+    is_acronym = is_word & (families.hashes[words[:, 0]] == acronyms[forms.family])
+    inflected = families.is_inflected[words].sum(axis=1)
+    is_inflected = inflected > np.minimum.reduceat(inflected, firsts)[forms.family]
+    weight = _HEADING**is_heading * _ACRONYM**is_acronym * _INFLECTED**is_inflected
+    alike, is_capital = equal_rows(words), lexicon.starts_capital[spelled]
+    of_words = np.bincount(alike, weight * forms.count)[alike]
+    of_spelling = (
+        weight
+        * (forms.count - (1 - _OPENING) * forms.openings * is_capital[:, 0])
+        * _CAPITALISED ** is_capital.any(axis=1)
+    )
+    return forms.hit[np.lexsort((-of_spelling, -of_words, forms.family))][firsts]
 
 
 def variants(families: Families, wanted: np.ndarray, shown: pa.Array) -> pa.Array:

@@ -27,10 +27,8 @@ def families_of(analysis: Analysis) -> Families | None:
     return finder if isinstance(finder := analysis.get(stages.FINDER), Families) else None
 
 
-def term_columns(analysis: Analysis, texts: pa.Array, words: np.ndarray) -> dict[str, pa.Array]:
+def term_columns(analysis: Analysis, families: Families, texts: pa.Array, words: np.ndarray) -> dict[str, pa.Array]:
     """For rows that are shown as these texts and have these ids. A phrase that is in no family has empty cells."""
-    if not (families := families_of(analysis)):
-        return {}
     owners = families.owners_of(words)
     known = np.flatnonzero(owners >= 0)
     examples = best_examples(analysis, families, owners[known])

@@ -20,7 +20,7 @@ from phraseweave.core.counting.occurrences import BLANK, Occurrences
 from phraseweave.core.grammar.tagsets import tag_patterns
 from phraseweave.core.queries.kinds import judge_kinds
 from phraseweave.core.queries.list_search import rows_holding
-from phraseweave.core.queries.terms import term_columns
+from phraseweave.core.queries.terms import families_of, term_columns
 from phraseweave.core.ranking import ranker_of
 from phraseweave.core.ranking.feedback import rerank
 from phraseweave.core.settings import KINDS, LONGEST
@@ -154,10 +154,12 @@ class Review:
 
     def term_columns(self, rows: np.ndarray) -> dict[str, pa.Array]:
         """Of these rows, where the rows are families."""
+        if not (families := families_of(self.analysis)):
+            return {}
         figures, tokens = self.figures.take(rows), self.analysis.get(stages.COUNTED)
         starts, lengths = (figures[name].to_numpy().astype(np.int32) for name in ("example", "length"))
         words = tokens.ids_of(tokens.spelled_at(starts, lengths * (starts > 0) * (lengths <= LONGEST)))
-        return term_columns(self.analysis, figures["expression"].combine_chunks(), words)
+        return term_columns(self.analysis, families, figures["expression"].combine_chunks(), words)
 
     def _texts(self) -> pa.Array:
         """The commonest spellings, but never a rejected one in place of one that was accepted."""

@@ -50,7 +50,9 @@ def test_a_split_verb_has_lines_and_habits(split_verb):
 def test_a_table_of_expressions_needs_no_index(split_verb):
     analysis, hits = split_verb
     index = analysis.get(stages.INDEX)
-    finder = SimpleNamespace(tokens=index.tokens, encode=index.encode, occurrences=lambda words: hits)
+    finder = SimpleNamespace(
+        tokens=index.tokens, encode=index.encode, texts=index.texts, occurrences=lambda words: hits
+    )
     row = analysis.get(stages.EXPRESSIONS).take([0])
     table = replace(row, finder=finder, spelled=index.tokens.spelled[hits.positions[:1]], length=np.array([3]))
     assert table.texts.to_pylist() == ["take into account"]

@@ -42,7 +42,7 @@ def test_a_family_has_every_stretch_that_spells_the_same(segments):
     assert len({key(each.split()) for each in listed}) == len(listed)
     for name, row in listed.items():
         forms = {form: count for (own, form), count in expected.items() if own == key(name.split())}
-        variants = list(filter(None, row["variants"].split(" | ")))
+        variants = list(filter(None, (row["variants"] or "").split(" | ")))
         assert (row["frequency"], {name, *variants}) == (sum(forms.values()), set(forms))
         assert [forms[each] for each in variants] == sorted((forms[each] for each in variants), reverse=True)
         assert (
@@ -76,7 +76,8 @@ def test_a_rare_singular_is_not_the_name_and_other_words_stay_apart():
 
 SHIPPING = """Ships carry an automatic identification system (AIS). The AIS is on. Each AIS reports. We like the AIS.
 The VTS (vessel traffic service) calls. The United States (US) told us so, and asked us to go with us.
-They saw the harbour (XQ) and the Coastal Pilots Union (hereinafter "CPU"). A sea gate is painted every spring by the men of the town before the boats come in.
+They saw the harbour (XQ) and the Coastal Pilots Union (hereinafter "CPU").
+A sea gate is painted every spring by the men of the town before the boats come in.
 "Sea gate" means a door that holds back the tide. The outer sea gate means trouble for all who sail late at night.
 The lock opens. The locks leak. A sluice opens. The sluices leak."""
 
@@ -114,8 +115,8 @@ def test_merging_splitting_and_renaming():
     assert counts(split="Locks") == {"lock": 1, "locks": 1, "sluice": 2}
     assert counts(split="locks", merge="locks=sluice", rename="sluices=weir") == {"lock": 1, "weir": 3}
     assert counts(merge="lock=kraken", split="kraken", rename="kraken=weir") == counts()
-    assert found(terms(SHIPPING, merge="gate=sea gate"))["gate"] == 3  # and not 6
-    assert rows(terms(SHIPPING, split="AIS"))["automatic identification system"]["acronym"] == ""
+    assert found(terms(SHIPPING, merge="gate=sea gate", rename="gate=weir"))["weir"] == 3  # and not 6
+    assert rows(terms(SHIPPING, split="AIS"))["automatic identification system"]["acronym"] is None
 
 
 def test_a_decision_on_any_form_is_on_the_family():
@@ -147,7 +148,7 @@ def test_single_words_form_one_group_and_can_be_left_out():
 
 
 def test_two_sides_are_compared_by_family():
-    a, b = terms("The sea gate opens. A sea gate shuts."), terms("The sea gates leak. We saw sea-gates.")
+    a, b = terms("The sea gate opens. A sea gate shuts."), terms("The sea gates leak. The sea-gates rust.")
     comparison = compare(a, b)
     table = comparison.table(comparison.rows()).to_pylist()
     assert [

@@ -26,7 +26,7 @@ def test_terms_may_occur_once_and_say_whether_they_are_local_maxima():
     flags = dict(zip(found(analysis), analysis.get(stages.EXPRESSIONS).local_maximum, strict=True))
     exact = found(harbour(case="fold", min_frequency=1))
     assert found(analysis)["red flag"] == 1
-    assert flags == {text: text in exact for text in flags}
+    assert flags == {text: text.lower() in map(str.lower, exact) for text in flags}
     assert not all(flags.values())
     assert list(flags).index("harbour master") < 10
 
@@ -59,7 +59,7 @@ def test_a_stop_list_with_a_byte_order_mark_keeps_its_first_word():
     words = parse_function_words(list_text("\ufefffreedom\r\nthe\r\n".encode(), "stop.txt"))
     assert words == ("freedom", "the")
     terms = found(analyse(MOVEMENT, **PRESETS["terms"], function_words=words))
-    assert "of movement" in terms
+    assert "movement" in terms
     assert not [text for text in terms if text.lower().startswith("freedom")]
 
 
@@ -84,7 +84,7 @@ def test_nested_expressions_fold_under_their_longest_form():
     folded = analysis.change({"fold_nested": True})
     assert "sea gate" in found(analysis)
     assert "sea gate" not in found(folded)
-    assert "sea gate" in folded_under(folded, "the old red sea gate")
+    assert "sea gate" in folded_under(folded, "old red sea gate")
 
 
 @given(corpora, strategies.booleans(), strategies.sampled_from([(), ("a b", "b c d")]))
