@@ -6,7 +6,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from phraseweave.core import __version__
@@ -108,13 +110,29 @@ def _add_corpus_arguments(command: argparse.ArgumentParser) -> None:
 
 def console() -> int:
     """`main` in a process of its own, which can be trimmed for a quick start."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we have threads of our own
     gc.set_threshold(50_000)  # imports make many objects and hardly any garbage
-    status = main()
+    status = main(is_alone=True)
     gc.freeze()  # nor is there any use in collecting on the way out
     return status
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _start_lean() -> None:
+    """Arrow and numba each import a large library on their first use, only to see whether it is installed."""
+
+    def refuse(name: str, *_: object) -> None:
+        if name in ("pandas", "scipy.linalg"):
+            raise ModuleNotFoundError(name)
+
+    sys.meta_path.insert(0, finder := SimpleNamespace(find_spec=refuse))
+    try:
+        import_module("pyarrow").array([0])
+        import_module("numba.np.arraymath")
+    finally:
+        sys.meta_path.remove(finder)
+
+
+def main(arguments: Sequence[str] | None = None, *, is_alone: bool = False) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
     if not given or given[0].startswith(("--no-browser", "--port", "--address")):
         given.insert(0, "serve")
@@ -131,6 +149,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             if not options.language:
                 preload_detector()
+            if is_alone and options.command in ("analyze", "explain"):
+                _start_lean()
             from phraseweave.commands import run
 
             run(options)

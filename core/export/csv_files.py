@@ -18,7 +18,11 @@ _FORMULA = r"^\s*[=+\-@＝＋－＠]"
 
 
 def to_csv(table: pa.Table) -> bytes:
-    return codecs.BOM_UTF8 + ",".join(map(_heading, table.column_names)).encode() + b"\n" + _rows(table)
+    return b"".join(_parts(table))
+
+
+def _parts(table: pa.Table) -> list[bytes]:
+    return [codecs.BOM_UTF8 + ",".join(map(_heading, table.column_names)).encode() + b"\n", _rows(table)]
 
 
 def _heading(name: str) -> str:
@@ -37,7 +41,7 @@ def _rows(table: pa.Table) -> bytes:
                 place, table.column_names[place], pc.replace_substring_regex(column, _FORMULA, r"'\0")
             )
     buffer = io.BytesIO()
-    pyarrow.csv.write_csv(table, buffer, pyarrow.csv.WriteOptions(include_header=False))
+    pyarrow.csv.write_csv(table, buffer, pyarrow.csv.WriteOptions(include_header=False, batch_size=4096))
     return buffer.getvalue()
 
 
@@ -52,7 +56,7 @@ def write(results: Results) -> Files:
     for start in range(0, len(numbers), 2 * CORES):  # a few at a time, to spare memory
         progress.report("Writing tables", start / len(numbers))
         yield from parallel_map(
-            lambda each: (cluster_file(*each), [to_csv(results.cluster(*each))]), numbers[start : start + 2 * CORES]
+            lambda each: (cluster_file(*each), _parts(results.cluster(*each))), numbers[start : start + 2 * CORES]
         )
 
 

@@ -1,13 +1,15 @@
 """Results in a folder. They replace only what an earlier run wrote there, and all at once or not at all."""
 
-import hashlib
 import json
 import re
 import tempfile
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from phraseweave.core.corpus.folders import RESULTS_LIST, listed_results
 from phraseweave.core.corpus.word_lists import list_text
@@ -34,7 +36,7 @@ class ResultsFolder:
         # Some systems take Expressions.csv for expressions.csv.
         found = sorted(name for name in present if re.fullmatch(names, name, re.IGNORECASE))
         listed = listed_results(self.path)
-        foreign = [name for name in found if name not in listed or listed[name] != _digest(self.path / name)]
+        foreign = [name for name in found if name not in listed or listed[name] != _digest_of(self.path / name)]
         if self._has_same_settings(foreign):
             found.remove(SETTINGS_FILE)
             foreign.remove(SETTINGS_FILE)
@@ -55,8 +57,7 @@ class ResultsFolder:
             for name, parts in files:
                 (new / name).parent.mkdir(parents=True, exist_ok=True)
                 with (new / name).open("wb") as stream:
-                    stream.writelines(parts)
-                digests[name] = _digest(new / name)
+                    digests[name] = _digest(_written(parts, stream))
             leaving = self.replaceable()  # again, as the work may have taken long
             if SETTINGS_FILE not in leaving and (self.path / SETTINGS_FILE).exists():
                 del digests[SETTINGS_FILE]
@@ -83,9 +84,23 @@ class ResultsFolder:
         return False
 
 
-def _digest(file: Path) -> str:
+def _written(parts: Iterable[bytes], stream: BinaryIO) -> Iterator[bytes]:
+    for part in parts:
+        stream.write(part)
+        yield part
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    """It tells whether a file has been changed, so it need only be quick."""
+    size = checksum = 0
+    for part in parts:
+        size, checksum = size + len(part), zlib.crc32(part, checksum)
+    return f"{size}-{checksum:08x}"
+
+
+def _digest_of(file: Path) -> str:
     with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        return _digest(iter(partial(stream.read, 1 << 20), b""))
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

@@ -19,8 +19,9 @@ from phraseweave.core.runtime.threads import CORES, parallel_map, slices
 
 HEAD_LAST = ("en", "de", "nl", "af", "sv", "da", "nb", "nn", "fi", "et", "hu", "tr", "zh", "ja", "ko")
 LONGEST_SINGLE = 4  # words of a term that is seen only once
-_MOST_SMALL_WORDS = 4  # function words and numbers inside a term
-_AT_ONCE = 1_000_000  # words, to spare memory
+_MOST_SMALL_WORDS = 3  # function words and numbers inside a term
+_AT_ONCE, _SLOT_BITS = 400_000, 22  # words, to spare memory
+_MOST_PARTS = 24
 NOUNS = ("NOUN", "PROPN", "X")
 
 
@@ -64,7 +65,7 @@ def gather_families(index: Index, stems: Stems, lexicon: Lexicon) -> Families:
     """Those that occur twice and once look like a noun phrase, or that once stand whole. A word always qualifies."""
     hashes, scales = _hashed(stems.texts)
     # The forms of a family start with the same letter, so those divide the work.
-    parts = max(CORES, len(index.tokens.ids) // _AT_ONCE)
+    parts = min(max(CORES, len(index.tokens.ids) // _AT_ONCE), _MOST_PARTS)
     part_of = (_hashed([each[:1] for each in stems.texts])[0] >> np.uint64(40)) % np.uint64(parts)
     gather = partial(_gather, index, _roles(lexicon), hashes, scales, part_of.astype(np.uint16)[index.tokens.ids])
     keys, count, starts, lengths = map(
@@ -112,20 +113,32 @@ def _gather(
         own = np.flatnonzero(roles.is_last[lasts])
         fits = is_phrase[own] & roles.closes[lasts[own]]
         is_whole = fits & roles.is_outside[lasts[own] + 1]
-        fits = fits if roles.is_tagged and length <= LONGEST_SINGLE else is_whole & roles.is_outside[starts[own] - 1]
+        fits = fits if roles.is_tagged and length <= 3 else is_whole & roles.is_outside[starts[own] - 1]
         found.append(
             (keys[own], starts[own] << 4 | length, fits, is_whole & is_plain[own] & (length <= LONGEST_SINGLE))
         )
         is_phrase &= roles.may_be_inner[lasts]
-    keys, hits, fits, is_whole = map(np.concatenate, zip(*found, strict=True))
-    encoded = pa.array(keys).dictionary_encode()
-    codes, size = encoded.indices.to_numpy(), len(encoded.dictionary)
-    count, fitting, whole = (np.bincount(each, minlength=size) for each in (codes, codes[fits], codes[is_whole]))
-    is_kept = (whole > 0) | ((count > 1) & (fitting > 0))
-    kept = np.flatnonzero(is_kept[codes])
-    hits = np.sort(codes[kept].astype(np.int64) << 36 | hits[kept])
-    starts, lengths = (hits >> 4 & 0xFFFFFFFF).astype(np.int32), (hits & 15).astype(np.uint8)
-    return encoded.dictionary.to_numpy()[is_kept], count[is_kept].astype(np.int32), starts, lengths
+    return _grouped(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _grouped(keys: np.ndarray, hits: np.ndarray, fits: np.ndarray, is_whole: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Most stretches never fit, and a small table of the keys that do saves sorting those."""
+    slots, may_fit = keys * BASE >> np.uint64(64 - _SLOT_BITS), np.zeros(2**_SLOT_BITS, bool)
+    may_fit[slots[fits | is_whole]] = True
+    order = np.flatnonzero(may_fit[slots])
+    order = order[np.argsort(keys[order])]
+    firsts = np.flatnonzero(np.diff(keys[order], prepend=~keys[order[:1]]))
+    count = np.diff(firsts, append=len(order)).astype(np.int32)
+    fitting, whole = (np.logical_or.reduceat(each[order], firsts) for each in (fits, is_whole))
+    is_kept = whole | (fitting & (count > 1))
+    families = np.repeat(np.arange(is_kept.sum()), count[is_kept])
+    hits = np.sort(families << 36 | hits[order[np.repeat(is_kept, count)]])
+    return (
+        keys[order[firsts[is_kept]]],
+        count[is_kept],
+        (hits >> 4 & 0xFFFFFFFF).astype(np.int32),
+        (hits & 15).astype(np.uint8),
+    )
 
 
 def _hashed(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -81,14 +81,14 @@ def _sum_rows(table: np.ndarray, steps: np.ndarray, rows: np.ndarray) -> np.ndar
 @unordered_kernel
 def _multiply_out(vectors: np.ndarray, words: np.ndarray, hidden: np.ndarray) -> np.ndarray:
     """A row for each of these `words`: its vector times `hidden`."""
-    sums = np.empty((len(words), hidden.shape[1]), np.float32)
+    sums = np.zeros((len(words), hidden.shape[1]), np.float32)
     for row in range(len(words)):
-        vector = vectors[words[row]]
-        for unit in range(hidden.shape[1]):
-            total = np.float32(0)
-            for i in range(WIDTH):
-                total += vector[i] * hidden[i, unit]
-            sums[row, unit] = total
+        vector, own = vectors[words[row]], sums[row]
+        for i in range(0, WIDTH, 4):  # four rows in one pass
+            a, b, c, d = hidden[i], hidden[i + 1], hidden[i + 2], hidden[i + 3]
+            w, x, y, z = vector[i], vector[i + 1], vector[i + 2], vector[i + 3]
+            for unit in range(len(own)):
+                own[unit] += w * a[unit] + x * b[unit] + y * c[unit] + z * d[unit]
     return sums
 
 

@@ -11,6 +11,7 @@ from phraseweave.core.analysis import Analysis
 from phraseweave.core.corpus.tokens import BOUNDARY, UNKNOWN
 from phraseweave.core.counting.habits import dispersion_of
 from phraseweave.core.expressions.contest import Contest, hold_contest
+from phraseweave.core.expressions.families import Families
 from phraseweave.core.expressions.filtering import glossary_keys, least_frequency
 from phraseweave.core.queries.kinds import Judgement, judge_kinds
 from phraseweave.core.ranking import admitting_settings, ranker_of
@@ -121,6 +122,7 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
         contest=contest,
         rule=settings.rule,
         is_ranked=row >= 0,
+        is_candidate=isinstance(finder, Families) and finder.owner_of(ids) >= 0,
     )
     admitted, verdict = ranker_of(settings).judge(hearing)
     winning = {} if admitted else admitting_settings(wide.get(stages.INDEX), ids, settings) if contest else None

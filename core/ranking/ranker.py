@@ -38,6 +38,7 @@ class Hearing:
     contest: Contest | None  # a single word has none
     rule: Rule
     is_ranked: bool
+    is_candidate: bool  # whether it has a family, where rows are families
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,6 +21,7 @@ from phraseweave.core.runtime.threads import CORES, parallel_map, slices
 from phraseweave.core.settings import Entries, MeasureName, Rule
 
 _AT_ONCE = 20_000  # families, to spare memory
+_ALWAYS_LISTED, _HOPELESS = 20_000, -4.0  # rows, and a score: odds of 1 to 16
 _START = "Start"
 
 
@@ -37,6 +38,7 @@ def _shortlist(families: Families, facts: WordFacts, candidates: Candidates, lex
     rows = np.flatnonzero(families.count)
     parts = slices(len(rows), max(CORES, len(rows) // _AT_ONCE))
     found = _joined(parallel_map(lambda part: _scored(families, rows[part], facts, lexicon), parts, "Ranking terms"))
+    found = _in_order(found.take(np.flatnonzero(found.score >= _least_score(found.score))))
     phrases = np.flatnonzero(found.length > 1)
     sets = families.index.find_all(found.words()[phrases])
     places = np.searchsorted(
@@ -44,7 +46,12 @@ def _shortlist(families: Families, facts: WordFacts, candidates: Candidates, lex
     )
     for name in ("glue", "down", "up"):
         getattr(found, name)[phrases] = getattr(candidates, name)[places]
-    return _in_order(found)
+    return found
+
+
+def _least_score(scores: np.ndarray) -> float:
+    """A long list ends where hardly any more terms are to be expected."""
+    return -np.inf if len(scores) <= _ALWAYS_LISTED else min(np.sort(scores)[-_ALWAYS_LISTED], _HOPELESS)
 
 
 def _select(
@@ -109,6 +116,8 @@ def _in_order(found: Expressions) -> Expressions:
 def _judge(hearing: Hearing) -> tuple[bool, str]:
     if hearing.is_ranked:
         return True, "It has no function word at either end, and may be a term. Its score says how likely that is."
+    if hearing.is_candidate:
+        return False, f"Its chance of being a term is under {chance_of(np.array(_HOPELESS)):.0%}, and the list is long."
     for place, word in (("starts with", hearing.ids[0]), ("ends with", hearing.ids[-1])):
         if hearing.lexicon.is_function[word]:
             return (
