@@ -42,7 +42,7 @@ def _timed(user: User, *actions: Callable[[], object]) -> float:
     return statistics.median(times)
 
 
-def _work_through(user: User) -> dict[str, float]:
+def _work_through(user: User, common_term: str) -> dict[str, float]:
     page = user.page
 
     def step(label: str) -> list[Callable[[], object]]:
@@ -72,6 +72,16 @@ def _work_through(user: User) -> dict[str, float]:
     user.choose("Glue measure", "SCP")
     times["minimum frequency"] = _timed(user, *step("Minimum frequency"))
     user.slide("Minimum frequency", -3)
+    times["longest expression"] = _timed(user, lambda: user.slider("Longest expression").press("ArrowLeft"))
+    user.slide("Longest expression", 1)
+    times["capitals"] = _timed(user, user.button("Ignore").click)
+    times["Terms"] = _timed(user, user.button("Terms").click)
+    user.type("Search", common_term)
+    user.click("Forms")
+    times["splitting a family"] = _timed(user, user.button("Split off").click)
+    user.type("Search", "")
+    user.click("Phrases")
+    user.click("Lines")
     times["first visit to Clusters"] = _timed(user, link("Clusters"))
     times["k"] = _timed(user, *step("Number of clusters"))
     times["another length"] = _timed(
@@ -106,7 +116,7 @@ def interactions(corpora: list[Path], scratch: Path) -> None:
             try:
                 user = User(chromium.new_context(viewport=_VIEWPORT), server.owner_link)
                 time.sleep(12)  # as a reader would; the server loads pgmpy meanwhile
-                times = _work_through(user)
+                times = _work_through(user, "autoridade competente" if "pt" in corpus.stem else "competent authority")
                 times["server's peak (GB)"] = peak_gigabytes(server)
                 user.page.goto("about:blank")
                 server.stop()
@@ -128,7 +138,7 @@ def peak_gigabytes(server: Server) -> float:
 
 
 def launch(scratch: Path) -> None:
-    heading("Launch to the sample's expressions", "Seconds")
+    heading("Launch", "To a page that shows progress (s)", "To the sample's expressions (s)")
     cases = {"the very first, which compiles": "first", "with no saved index": "second", "any later one": "second"}
     with sync_playwright() as playwright:
         chromium = launch_browser(playwright)
@@ -137,8 +147,12 @@ def launch(scratch: Path) -> None:
             start = time.perf_counter()
             server = Server(scratch / home, NUMBA_CACHE_DIR=str(scratch / "kernels"))
             try:
-                _first_rows(user, server.owner_link)
-                row(name, time.perf_counter() - start)
+                user.page.goto(server.owner_link)
+                rows = user.rows("expressions").first
+                user.page.get_by_role("progressbar").or_(rows).first.wait_for()
+                shown = time.perf_counter() - start
+                rows.wait_for()
+                row(name, shown, time.perf_counter() - start)
             finally:
                 user.page.close()
                 server.stop()

@@ -17,6 +17,7 @@ from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.clustering import form_clusters
 from phraseweave.core.clusters.coordinates import scale
 from phraseweave.core.clusters.points import prepare_points
+from phraseweave.core.corpus.samples import FOLDER
 from phraseweave.core.corpus.sources import from_bytes
 from phraseweave.core.queries.corpus_tables import word_table
 from tests.corpus.fixtures import PARAGRAPHS, WRITERS, written
@@ -53,19 +54,16 @@ def extraction(data: Path, scratch: Path) -> None:
         "`analyze` (s)",
         "Times faster",
         "Peak (GB)",
-        "`--preset terms` (s)",
     )
     for name, repeats in {"eu_pt": 3, "eu_en_2m": 3, "eu_en_20m": 1}.items():
         corpus = data / f"{name}.zip"
         scoring = seconds(lambda corpus=corpus: analysis_of(corpus).get(stages.CANDIDATES), repeats)
-        (whole, peak), (terms, _) = (
-            sorted(
-                run_command("analyze", corpus, "--out", scratch / "out", "--preset", preset) for _ in range(repeats)
-            )[repeats // 2]
-            for preset in ("phrases", "terms")
-        )
+        runs = [run_command("analyze", corpus, "--out", scratch / f"{name}-{each}") for each in range(3)]
+        whole, peak = sorted(runs)[1]
         peer = _colibri(corpus, scratch)
-        row(name, peer, scoring, f"{peer / scoring:.1f}", whole, f"{peer / whole:.1f}", peak, terms)
+        row(name, peer, scoring, f"{peer / scoring:.1f}", whole, f"{peer / whole:.1f}", peak)
+    tiny = [run_command("analyze", FOLDER / "harbour_en.txt", "--out", scratch / "tiny") for _ in range(5)]
+    row("a file of 300 words", "", "", "", sorted(tiny)[2][0], "", sorted(tiny)[2][1])
 
 
 def exports(data: Path, scratch: Path) -> None:

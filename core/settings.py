@@ -183,9 +183,9 @@ class Settings:
     corrected_kinds: Annotated[
         Entries, Option("Corrected kinds", "Give an expression a kind of your choice, as in: bona fide=locution.")
     ] = ()
-    # These three change the families of terms, in this order.
-    split: Annotated[Entries, Option("Split off", "A form of a term that is to be a term of its own.")] = ()
-    merge: Annotated[Entries, Option("Merged", "Two terms that are one, as in: car=motor car.")] = ()
+    regroup: Annotated[
+        Entries, Option("Regrouped terms", "TERM=TERM merges two families, and a FORM alone leaves its own. In order.")
+    ] = ()
     rename: Annotated[Entries, Option("Renamed", "A term and its new name, as in: trusts=trust.")] = ()
     cluster_by: Annotated[
         ClusterBy,
@@ -245,7 +245,7 @@ class Settings:
 OPTIONS: dict[str, Option] = {name: get_args(kind)[1] for name, kind in Settings.__annotations__.items()}
 DEFAULTS = Settings().values()
 WORD_LISTS = ("function_words", "glossary", "fields")  # the user's own work, which may come from a file
-CORRECTIONS = ("corrected_kinds", "split", "merge", "rename")  # the same, made a row at a time
+CORRECTIONS = ("corrected_kinds", "regroup", "rename")  # the same, made a row at a time
 # These describe a corpus's files, and not what is looked for in them.
 HOW_TO_READ = (
     "tokenizer",
@@ -328,8 +328,8 @@ def _checked(name: str, value: Any) -> Any:
     option, kind = OPTIONS[name], type(DEFAULTS[name])
     if kind is tuple:
         entries = _entries(value)
-        if name in ("merge", "rename"):
-            return tuple("=".join(split_pair(each)) for each in entries)
+        if name in ("regroup", "rename"):
+            return tuple("=".join(split_pair(each)) if "=" in each or name == "rename" else each for each in entries)
         return tuple("=".join(split_correction(each)) for each in entries) if name == "corrected_kinds" else entries
     is_whole = isinstance(value, float) and value.is_integer()  # as every number from R is
     text = str(int(value) if is_whole else value).strip().lower()

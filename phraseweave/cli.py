@@ -95,8 +95,7 @@ def _add_corpus_arguments(command: argparse.ArgumentParser) -> None:
             metavar = {
                 "where": "FIELD=VALUE",
                 "corrected_kinds": "PHRASE=KIND",
-                "split": "FORM",
-                "merge": "TERM=TERM",
+                "regroup": "TERM[=TERM]",
                 "rename": "TERM=NAME",
             }.get(name, "[FILE=]VALUE")
             group.add_argument(flag, action="append", metavar=metavar, help=f"{option.help} May be repeated.")

@@ -64,8 +64,7 @@ CHANGES = {
     "fold_nested": True,
     "glossary": ["harbour master"],
     "corrected_kinds": ["harbour master=locution", "fish market=fragment"],
-    "split": ["boats"],
-    "merge": ["sea gate=fish market"],
+    "regroup": ["boats", "sea gate=fish market"],
     "rename": ["harbour master=port captain"],
     "cluster_by": "statistics",
     "clusters": 5,
@@ -132,8 +131,8 @@ READERS = {
     "glue.score_candidates": "measure",
     "phrases._shortlist": "measure",
     "phrases._select": "rule measure",
-    "terms._select": "split merge rename rule measure",
-    "comparison._pooled_families": "split merge rename",
+    "terms._select": "regroup rename rule measure",
+    "comparison._pooled_families": "regroup rename",
     "bundles._shortlist": "min_per_million rule measure",
     "verbs._shortlist": "rule measure",
     "filtering.filter_expressions": "min_frequency min_per_million min_documents min_length fold_nested glossary",
@@ -189,9 +188,7 @@ def test_a_warm_cache_gives_what_a_cold_one_does(name, ranking, tmp_path):
     change = {name: CHANGES[name] or ("terms" if ranking == "phrases" else "phrases")}
     warm = fresh(disk=DiskCache(tmp_path, 10**9))
     before, cold = everything(warm), everything(fresh().change(change))
-    assert cold != before or (ranking == "phrases" and name in ("split", "merge", "rename")), (
-        "this change shows nothing"
-    )
+    assert cold != before or (ranking == "phrases" and name in ("regroup", "rename")), "this change shows nothing"
     warm.disk.sweep(lambda source: True)  # waits for the writing
     assert everything(fresh(disk=warm.disk).change(change)) == cold
     assert everything(warm.change(change)) == cold

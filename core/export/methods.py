@@ -26,8 +26,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         "min_per_million": f" Those with under {values['min_per_million']:g} per million words were left out.",
         "min_documents": f" Those in fewer than {values['min_documents']:,} documents were left out.",
         "corrected_kinds": f" The kind of {corrected:,} of them was corrected by hand.",
-        "split": f" {len(values['split']):,} forms were split off their families by hand.",
-        "merge": f" {len(values['merge']):,} pairs of families were merged by hand.",
+        "regroup": f" Families were merged or split by hand {len(values['regroup']):,} times.",
     }
     shortest = max(values["min_length"], 1 if ranker_of(analysis.settings).groups_forms else 2)
     left_out = "".join(remark for setting, remark in remarks.items() if values[setting] != DEFAULTS[setting])

@@ -21,7 +21,10 @@ class Rule:
     reason: str  # {before} and {after} are its commonest neighbours
 
 
-_SINGLE_WORD = Rule("single word", lambda clues: clues.sets.length == 1, "It is written as one word.")
+_FOR_SINGLE_WORDS = [
+    Rule("name", lambda clues: clues.shaped("P") & clues.capitalised, "It is a proper noun."),
+    Rule("single word", lambda clues: clues.sets.length == 1, "It is written as one word."),
+]
 
 
 def deciding_rules(clues: Clues) -> tuple[Sequence[Rule], np.ndarray]:
@@ -32,8 +35,10 @@ def deciding_rules(clues: Clues) -> tuple[Sequence[Rule], np.ndarray]:
     rows = np.flatnonzero(~first.is_met(clues) & ~is_word)  # which is quick, and settles half of a large corpus
     rest = clues.take(rows)
     places[rows] = 1 + np.argmax([rule.is_met(rest) for rule in others], axis=0)
-    places[is_word] = len(rules)
-    return [*rules, _SINGLE_WORD], places
+    if is_word.any():
+        words = clues.take(is_word)
+        places[is_word] = len(rules) + np.argmax([rule.is_met(words) for rule in _FOR_SINGLE_WORDS], axis=0)
+    return [*rules, *_FOR_SINGLE_WORDS], places
 
 
 def find_kinds(clues: Clues) -> np.ndarray:

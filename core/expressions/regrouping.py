@@ -125,19 +125,19 @@ def find_families(index: Index, stems: Stems, definitions: Sequence[Definition],
     return draft.finished(lexicon)
 
 
-def edited(families: Families, lexicon: Lexicon, split: Entries, merge: Entries, rename: Entries) -> Families:
-    """In this order. An entry whose words the corpus lacks does nothing."""
+def edited(families: Families, lexicon: Lexicon, regroup: Entries, rename: Entries) -> Families:
+    """An entry whose words the corpus lacks does nothing."""
     draft, encode = _Draft(families), families.index.encode
 
     def owner(phrase: str) -> int:
         return draft.owner(ids) if (ids := encode(phrase)) and UNKNOWN not in ids else -1
 
-    for form in split:
-        if owner(form) >= 0:
-            draft.split(encode(form))
-    for one, other in map(split_pair, merge):
-        if min(pair := (owner(one), owner(other))) >= 0:
-            draft.merge(*pair)
+    for entry in regroup:
+        owners = list(map(owner, split_pair(entry) if "=" in entry else [entry]))
+        if min(owners) >= 0 and len(owners) == 2:
+            draft.merge(*owners)
+        elif min(owners) >= 0:
+            draft.split(encode(entry))
     after = draft.finished(lexicon)
     names = {after.owner_of(encode(form)): name for form, name in map(split_pair, rename)}
     return replace(after, names={name: family for family, name in names.items() if family >= 0}) if names else after

@@ -109,13 +109,13 @@ def _pool(a: Index, b: Index) -> Index:
 
 def _pooled_families(
     index: Index, a: Lexicon, definitions_a: list[Definition], definitions_b: list[Definition],
-    *, split: Entries, merge: Entries, rename: Entries,
+    *, regroup: Entries, rename: Entries,
 ) -> Families:  # fmt: skip
     """Formed on both sides at once, so that a form which only one side has is counted with the rest."""
     lexicon, border = build_lexicon(index.tokens, function_words=tuple(a.function_words)), len(a.tokens.ids)
     moved = [replace(each, acronym=each.acronym + border, start=each.start + border) for each in definitions_b]
     families = find_families(index, find_stems(index.tokens, lexicon), definitions_a + moved, lexicon)
-    return edited(families, lexicon, split, merge, rename)
+    return edited(families, lexicon, regroup, rename)
 
 
 def _compare(index: Finder, a: Expressions, b: Expressions, lexicon_a: Lexicon, lexicon_b: Lexicon) -> Comparison:

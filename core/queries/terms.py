@@ -69,7 +69,4 @@ def reading_depth(analysis: Analysis) -> str:
     chances = chance(expressions.score)
     if not (depth := int((chances >= WORTH_READING).sum())):
         return "No candidate has as much as one chance in three of being a term."
-    return (
-        f"The first {depth:,} are worth reading: about {chances[:depth].mean():.0%} of them should be terms. Further "
-        "down, fewer than one in three should."
-    )
+    return f"Worth reading: the first {depth:,}, of which about {chances[:depth].mean():.0%} should be terms."

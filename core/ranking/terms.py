@@ -56,10 +56,10 @@ def _least_score(scores: np.ndarray) -> float:
 
 def _select(
     shortlist: Expressions, families: Families, facts: WordFacts, lexicon: Lexicon,
-    *, split: Entries, merge: Entries, rename: Entries, rule: Rule, measure: MeasureName,
+    *, regroup: Entries, rename: Entries, rule: Rule, measure: MeasureName,
 ) -> Expressions:  # fmt: skip
     """With the user's changes to the families. Only those are scored again."""
-    changed = edited(families, lexicon, split, merge, rename)
+    changed = edited(families, lexicon, regroup, rename)
     found = replace(shortlist, finder=changed)
     if len(new := len(families.count) + np.flatnonzero(changed.count[len(families.count) :])):
         added = _scored(changed, new, facts, lexicon)

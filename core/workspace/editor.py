@@ -131,17 +131,12 @@ class Editor:
         finder, (one, other) = self.analysis.get(stages.FINDER), map(self._attested, (one, other))
         if finder.encode(one) == finder.encode(other):
             raise InputError(f"“{one}” and “{other}” are one term already.")
-        self._regroup(f"merge “{one}” and “{other}”", lambda settings: {"merge": [*settings.merge, f"{one}={other}"]})
+        self._regroup(
+            f"merge “{one}” and “{other}”", lambda settings: {"regroup": [*settings.regroup, f"{one}={other}"]}
+        )
 
     def split_form(self, form: str) -> None:
-        """A form by which a family was merged in takes that family with it."""
-        encode = self.analysis.get(stages.INDEX).encode
-
-        def without(settings: Settings) -> dict[str, Any]:
-            merges = [each for each in settings.merge if encode(form) not in map(encode, split_pair(each))]
-            return {"merge": merges} if len(merges) < len(settings.merge) else {"split": [*settings.split, form]}
-
-        self._regroup(f"split off “{form}”", without)
+        self._regroup(f"split off “{form}”", lambda settings: {"regroup": [*settings.regroup, form]})
 
     def rename_term(self, form: str, name: str) -> None:
         """No name gives ours back."""

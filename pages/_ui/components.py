@@ -1,5 +1,6 @@
 """The table, the cards and the graph. They put users' words on the page as text, never as markup."""
 
+import logging
 import secrets
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -26,6 +27,10 @@ from phraseweave.pages._ui.visit import current_visit
 _HERE = Path(__file__).parent
 _ANY_FILE, _FETCHING_SECONDS = "application/octet-stream", 30
 PAGE_ROWS = 50
+# Streamlit warns that `_kept` is called outside any page's run, as it is meant to be.
+logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").addFilter(
+    lambda record: "missing ScriptRunContext" not in record.msg
+)
 _WINDOW, _ABOVE = 110, 30  # rows of a long table that the browser holds, and those of them above its view
 Rows = tuple[Sequence[Sequence[Any]], Sequence[Any]]  # their cells, and their ids
 

@@ -95,3 +95,27 @@ def test_a_teacher_shows_a_class_the_paper(start_server, visit, tmp_path):
         assert any(pattern in each for each in student.cards())
     student.project_list()
     assert len(student.cells("projects")) == 1
+
+
+def test_a_terminologist_regroups_a_family(server, visit):
+    user = visit(server.url)
+    user.this_corpus()
+    user.upload(
+        {"name": "a.txt", "mimeType": "text/plain", "buffer": b"The lock opens. The locks leak. We saw the sluice."}
+    )
+    user.go("Expressions")
+    user.click("Terms")
+    user.type("Search", "locks")
+    user.click_row("expressions", "lock")
+    user.click("Forms")
+    user.type("Merge with", "kraken")
+    assert "“kraken” does not occur" in user.text()
+    user.type("Merge with", "sluice")
+    user.type("Its name", "weir")
+    user.type("Search", "")
+    assert ["weir", "3"] in [[row[0], row[3]] for row in user.cells("expressions")]
+    user.click_row("expressions", "weir")
+    user.page.get_by_role("button", name="Split off").last.click()
+    user.settle()
+    user.open(user.page.url)
+    assert {("weir", "2"), ("sluice", "1")} <= {(row[0], row[3]) for row in user.cells("expressions")}

@@ -111,22 +111,23 @@ def test_merging_splitting_and_renaming():
         }
 
     assert counts() == {"lock": 2, "sluice": 2}
-    assert counts(merge="locks=sluice") == {"lock": 4}
-    assert counts(split="Locks") == {"lock": 1, "locks": 1, "sluice": 2}
-    assert counts(split="locks", merge="locks=sluice", rename="sluices=weir") == {"lock": 1, "weir": 3}
-    assert counts(merge="lock=kraken", split="kraken", rename="kraken=weir") == counts()
-    assert found(terms(SHIPPING, merge="gate=sea gate", rename="gate=weir"))["weir"] == 3  # and not 6
-    assert rows(terms(SHIPPING, split="AIS"))["automatic identification system"]["acronym"] is None
+    assert counts(regroup="locks=sluice") == {"lock": 4}
+    assert counts(regroup="Locks") == {"lock": 1, "locks": 1, "sluice": 2}
+    assert counts(regroup=["locks", "locks=sluice"], rename="sluices=weir") == {"lock": 1, "weir": 3}
+    assert counts(regroup=["locks=sluice", "locks"], rename="sluice=weir") == {"locks": 1, "weir": 3}
+    assert counts(regroup=["lock=kraken", "kraken"], rename="kraken=weir") == counts()
+    assert found(terms(SHIPPING, regroup="gate=sea gate", rename="gate=weir"))["weir"] == 3  # and not 6
+    assert rows(terms(SHIPPING, regroup="AIS"))["automatic identification system"]["acronym"] is None
 
 
 def test_a_decision_on_any_form_is_on_the_family():
     decisions = [Decision("sluices", ACCEPTED), Decision("ais", ACCEPTED)]
-    listed = rows(terms(SHIPPING, merge="lock=sluice", rename="lock=weir"), *decisions)
+    listed = rows(terms(SHIPPING, regroup="lock=sluice", rename="lock=weir"), *decisions)
     assert {name for name, row in listed.items() if row["decision"]} == {"weir", "automatic identification system"}
 
 
 def test_the_score_is_the_sum_of_its_signals_and_the_glue_is_the_citation_forms():
-    analysis = harbour(**PRESETS["terms"], merge="sea gate=harbour master")
+    analysis = harbour(**PRESETS["terms"], regroup="sea gate=harbour master")
     expressions = analysis.get(stages.EXPRESSIONS)
     assert (np.diff(expressions.score) <= 0).all()
     for row, name in enumerate(expressions.texts.to_pylist()):
