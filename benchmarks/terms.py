@@ -65,7 +65,7 @@ def _families(analysis: Analysis) -> list[tuple[list[str], float]]:
     """Each one's forms and its chance, in the list's order."""
     table = Results(Review(analysis)).expressions().select(["expression", "variants", "chance"]).to_pydict()
     return [
-        ([name, *filter(None, others.split(BETWEEN_VARIANTS))], chance)
+        ([name, *filter(None, (others or "").split(BETWEEN_VARIANTS))], chance)
         for name, others, chance in zip(*table.values(), strict=True)
     ]
 
