@@ -58,12 +58,18 @@ class Visitor:
     def act(self, chance: random.Random) -> None:
         """Sometimes a new page, and otherwise a setting on this one."""
         if chance.random() < 0.4 or self.page == "corpus":
-            self.page = chance.choice([each for each in ("", "clusters", "networks") if each != self.page])
+            self.page = chance.choice([each for each in ("", "clusters", "networks", "search") if each != self.page])
             self.run()
         elif self.page == "clusters":
             self.run("Number of clusters", double_array_value={"data": [chance.randint(2, 40)]})
         elif self.page == "networks":
             self.run("Prediction threshold", double_array_value={"data": [chance.randint(5, 60) / 100]})
+        elif self.page == "search":
+            word = chance.choice(["war", "public", "tax", "nation", "peace", "trade", "law", "people"])
+            self.run(
+                "Query",
+                string_value=chance.choice(["{}", "_ADJ {}", "{} of the *", "{}*", "{} ... _VERB"]).format(word),
+            )
         elif chance.random() < 0.5:
             self.run("Minimum frequency", string_array_value={"data": [chance.choice(["2", "3", "4", "5", "10"])]})
         else:

@@ -1,3 +1,3 @@
 """Everything that Phraseweave computes. No Streamlit, no printing."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

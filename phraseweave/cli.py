@@ -136,8 +136,9 @@ def main(arguments: Sequence[str] | None = None, *, is_alone: bool = False) -> i
     if not given or given[0].startswith(("--no-browser", "--port", "--address")):
         given.insert(0, "serve")
     options = build_parser().parse_args(given)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise refuse most scripts
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise refuse most scripts
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         if options.command == "serve":
             from phraseweave.launcher import serve

@@ -16,4 +16,5 @@ subprocess.run([sys.executable, "-m", "phraseweave", "analyze", "table.csv", "--
 expressions = pw.analyze(frame).expressions()
 assert "harbour master" in expressions.expression.tolist()
 pd.testing.assert_frame_equal(expressions, pd.read_csv("out/expressions.csv"), check_dtype=False)
+assert pw.analyze(frame, preset="terms").expressions().tag_pattern.str.contains("NOUN").any()
 assert pw.open_project("format-1.phraseweave").decisions().phrase.tolist() == ["água doce", "maré alta"]
