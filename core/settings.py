@@ -179,7 +179,7 @@ class Settings:
             "Put an expression under a longer one that holds at least four in five of its occurrences.",
         ),
     ] = False
-    glossary: Annotated[Entries, Option("Glossary", "Terms that you already know, to be left out.")] = ()
+    glossary: Annotated[Entries, Option("Terms to leave out", "A glossary of terms that you already know.")] = ()
     corrected_kinds: Annotated[
         Entries, Option("Corrected kinds", "Give an expression a kind of your choice, as in: bona fide=locution.")
     ] = ()

@@ -48,7 +48,7 @@ from phraseweave.core.grammar.units import as_forms, as_lemmas, as_tags
 from phraseweave.core.grammar.verb_expressions import link_verbs
 from phraseweave.core.ranking import RANKERS
 from phraseweave.core.ranking.ranker import Ranker
-from phraseweave.core.ranking.term_features import WordFacts, word_facts
+from phraseweave.core.ranking.word_facts import WordFacts, word_facts
 from phraseweave.core.runtime.stage import Later, Need, Saved, Stage, Switch
 from phraseweave.core.runtime.threads import parallel_map
 

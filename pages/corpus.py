@@ -38,8 +38,6 @@ with summary:
     loaded = visit.get(stages.LOADED)
     try:
         chosen = visit.get(stages.CORPUS)
-    except Stopped:
-        raise
     except InputError:  # it is said below
         chosen = loaded
 
@@ -82,7 +80,7 @@ files = st.container()
 try:
     with summary:
         visit.expressions()
-except InputError:
+except (InputError, Stopped):
     with files:
         show_files(visit, loaded, None)
     raise

@@ -17,7 +17,7 @@ from phraseweave.core.settings import parse_toml
 from phraseweave.core.workspace.links import link_query
 from phraseweave.core.workspace.records import ACCEPTED, SAMPLE
 from phraseweave.pages._ui import text, verdicts
-from phraseweave.pages._ui.components import download
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.listing_controls import listing_controls
 from phraseweave.pages._ui.uploads import Sent, uploader
 from phraseweave.pages._ui.visit import current_visit
@@ -31,7 +31,10 @@ if mistake:
     text.notice(mistake, "problem")
     st.stop()
 results = Results(visit.shown_review(), listing)
-text.body(f"{results.summary()} ({listing.describe()}). Every file holds just these, and its name says so.")
+text.body(
+    f"{results.summary()} ({listing.describe()}). Files are made from just these, and their names say so. "
+    "For a glossary, choose Accepted under More filters."
+)
 verdicts.show_conflicts(results.review)
 compared = state.get(visit.key("comparison"))
 compared = compared if compared and all(side.source.exists() for side in compared[:2]) else None

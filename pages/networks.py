@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from phraseweave.core.errors import PhraseError, QueryError
+from phraseweave.core.errors import PhraseError
 from phraseweave.pages._ui import controls, network_subjects, text
 from phraseweave.pages._ui.visit import current_visit
 
@@ -21,5 +21,5 @@ with (bar := st.container(horizontal=True, vertical_alignment="center", gap="xsm
     )
 try:
     MODES[mode][1](visit, bar)
-except (PhraseError, QueryError) as error:  # a slip in typing, which only typing mends
+except PhraseError as error:  # a slip in typing, which only typing mends
     text.notice(str(error))

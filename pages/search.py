@@ -12,7 +12,7 @@ from phraseweave.pages._ui.components import Column, table
 from phraseweave.pages._ui.concordance import show_concordance
 from phraseweave.pages._ui.text_entry import show_text_entry
 from phraseweave.pages._ui.trend_view import show_trend
-from phraseweave.pages._ui.visit import Stopped, current_visit
+from phraseweave.pages._ui.visit import current_visit
 
 VIEWS = {
     "fillers": ("Fillers", search_views.show_fillers),
@@ -49,8 +49,6 @@ with bar:
             )
 try:
     hits = visit.run(search, visit.analysis, typed)
-except Stopped:
-    raise
 except InputError as error:  # a slip in typing, which only typing mends
     text.notice(str(error), "problem")
     st.stop()

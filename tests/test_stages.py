@@ -131,7 +131,7 @@ READERS = {
     "glue.score_candidates": "measure",
     "phrases._shortlist": "measure",
     "phrases._select": "rule measure",
-    "terms._select": "regroup rename rule measure",
+    "terms._select": "regroup rename min_length rule measure",
     "comparison._pooled_families": "regroup rename",
     "bundles._shortlist": "min_per_million rule measure",
     "verbs._shortlist": "rule measure",

@@ -15,8 +15,9 @@ from phraseweave.core.counting.index import build_index
 from phraseweave.core.expressions.acronyms import find_definitions
 from phraseweave.core.expressions.regrouping import find_families
 from phraseweave.core.grammar.stems import find_stems
-from phraseweave.core.ranking.term_features import features, open_dossier, word_facts
+from phraseweave.core.ranking.term_features import features, open_dossier
 from phraseweave.core.ranking.term_model import TermModel, weights_file
+from phraseweave.core.ranking.word_facts import word_facts
 from phraseweave.core.settings import PRESETS
 from training.term_corpora import LabelledCorpus, genia, model_labelled
 

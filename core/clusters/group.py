@@ -64,7 +64,7 @@ def place_members(members: Members, *, cluster_by: ClusterBy, scaling: Scaling, 
 
 
 def form_group(members: Members, points: Points, *, cluster_by: ClusterBy, clusters: int, seed: int) -> Group:
-    progress.report(f"Clustering expressions of {members.length} words")
+    progress.report(f"Clustering expressions of length {members.length}")
     clustered, formed = _are_clustered(members.expressions, cluster_by), form_clusters(points, clusters, seed=seed)
     labels, distances = (
         np.full(len(members.rows), FRAGMENTS if members.length > 1 else 1),

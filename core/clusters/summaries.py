@@ -55,7 +55,7 @@ class ClusterSummary:
             if link != INDEPENDENT or self.length == 2
         ]
         links = "; ".join(said) or "no word predicts its neighbour"
-        return f"{links[0].upper()}{links[1:]}. {self.agreement:.0%} agree with the medoid, “{self.medoid}”."
+        return f"In {self.agreement:.0%} of its members, as in the central one, “{self.medoid}”, {links}."
 
 
 def summarise_clusters(group: Group, *, threshold: float) -> list[ClusterSummary]:

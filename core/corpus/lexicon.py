@@ -24,7 +24,7 @@ class Lexicon:
     is_link: np.ndarray  # a function word that may stand inside a term
     is_code: np.ndarray  # a number, a reference or a stray letter
 
-    @property
+    @cached_property
     def is_break(self) -> np.ndarray:
         """What may stand on either side of a whole phrase."""
         return self.is_function | (np.arange(len(self.is_function)) == BOUNDARY)

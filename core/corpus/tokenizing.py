@@ -19,7 +19,7 @@ from phraseweave.core.runtime.arrays import frozen
 from phraseweave.core.runtime.threads import parallel_map
 from phraseweave.core.settings import Case, Tokenizer, Unit
 
-Layer = tuple[list[str], np.ndarray]  # distinct values, and a code a word
+Layer = tuple[list[str], np.ndarray]  # distinct values, and a code for each word or type
 
 
 def tokenize(corpus: Corpus, language_code: str, unit: Unit, *, tokenizer: Tokenizer) -> Tokens:
@@ -217,7 +217,7 @@ def pool_tokens(first: Tokens, second: Tokens) -> Tokens:
         ends=nothing,
         tags=nothing,
         classes=frozen(
-            np.r_[first.classes, second.classes][: None if len(first.classes) and len(second.classes) else 0]
+            np.r_[first.classes, second.classes] if len(first.classes) and len(second.classes) else first.classes[:0]
         ),
         origins=np.r_[first.origins, second.origins],
         lemmas={},

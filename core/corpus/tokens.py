@@ -103,6 +103,9 @@ class Tokens:
     def ids_of(self, spelled: np.ndarray) -> np.ndarray:
         return self.spelling_ids[spelled] if self.folded else spelled
 
+    def text_of(self, ids: Sequence[int] | np.ndarray) -> str:
+        return self.join([self.shown[each] for each in ids])
+
     def texts(self, spelled: np.ndarray) -> pa.Array:
         """A phrase for each row of spellings."""
         is_word = spelled != BOUNDARY

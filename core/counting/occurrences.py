@@ -104,10 +104,6 @@ class OccurrenceSets:
         )
         return rows, places
 
-    def examples(self) -> np.ndarray:
-        """Where one hit of each set starts."""
-        return self.starts[self.first]
-
     def count_from(self, position: int) -> np.ndarray:
         """For each set, how many of its hits start here or later."""
         return self.count_where(self.starts >= position)
@@ -117,12 +113,18 @@ class OccurrenceSets:
         before = np.r_[0, np.cumsum(flags)]
         return before[self.first + self.count] - before[self.first]
 
-    def hits(self, numbers: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """The set and the start of these hits, numbered through the sets, or of all."""
+    def hits(self) -> tuple[np.ndarray, np.ndarray]:
+        """The set and the start of every hit."""
         ends = np.cumsum(self.count)
-        numbers = np.arange(self.count.sum()) if numbers is None else numbers
+        numbers = np.arange(self.count.sum())
         rows = np.searchsorted(ends, numbers, side="right")
         return rows, self.starts[self.first[rows] + ends[rows] - 1 - numbers]
+
+
+def runs_of_words(tokens: Tokens, starts: np.ndarray, lengths: np.ndarray) -> Occurrences:
+    """Without gaps, each of its own length."""
+    slots = np.arange(lengths.max(initial=1), dtype=np.int32)
+    return Occurrences(tokens, np.where(slots < lengths[:, None], starts[:, None] + slots, BLANK))
 
 
 class Finder(Protocol):

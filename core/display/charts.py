@@ -43,7 +43,7 @@ def axis_title(text: str) -> dict[str, Any]:
 
 def bars(
     labels: Sequence[str],
-    series: Mapping[str, Sequence[float | None]],
+    series: Mapping[str, Sequence[float]],
     axis: str,
     *,
     percent: bool = False,
@@ -57,7 +57,7 @@ def bars(
             "name": literal(name),
             "x": list(values),
             "y": list(range(len(labels))),
-            "text": ["" if value is None else f"{value:.1%}" if percent else figure(value) for value in values],
+            "text": [f"{value:.1%}" if percent else figure(value) for value in values],
             "textposition": "outside",
             "cliponaxis": False,
             "hoverinfo": "skip",
@@ -66,7 +66,7 @@ def bars(
         for (name, values), colour in zip(series.items(), (BLUE, ORANGE), strict=False)
     ]
     several = len(series) > 1
-    values = [0.0, *(value for each in series.values() for value in each if value is not None)]
+    values = [0.0, *(value for each in series.values() for value in each)]
     room = 0.25 * (max(values) - min(values)) or 1
     return make_figure(
         traces,

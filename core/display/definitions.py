@@ -21,7 +21,7 @@ DEFINITIONS = {
     "importance": "Importance is how usual this capitalisation is for the words: 1 if they are always written so.",
     "dispersion": "Dispersion (Gries's DP) is 0 if an expression is spread evenly over the documents, and near 1 "
     "if it is bunched in a few.",
-    "score": "The score orders the list, with fragments last. It is a sum of points, which Why? shows one by one.",
+    "score": "The score orders the list. It is a sum of points, which Why? shows one by one.",
     "log ratio": "Log ratio is the size of a difference: each step of 1 doubles how much more frequent the "
     "expression is in A than in B. Below 0 it is more frequent in B.",
     "g2": "G² (log-likelihood) is how sure a difference is. Above 15, chance is an unlikely cause.",

@@ -17,7 +17,8 @@ def methods_paragraph(analysis: Analysis) -> str:
 
     subcorpus = f", restricted to {', '.join(values['where'])}" if values["where"] else ""
     localmaxs = f"LocalMaxs (Silva and Lopes 1999; {values['rule']} rule, glue: {named('measure')})"
-    method = ranker_of(analysis.settings).method.format(localmaxs=localmaxs)
+    ranker = ranker_of(analysis.settings)
+    method = ranker.method.format(localmaxs=localmaxs)
     corrected = (analysis.get(stages.EXPRESSIONS).kind != analysis.get(stages.FILTERED).kind).sum()
     remarks = {
         "fold_nested": " Nested expressions were folded under their longest form.",
@@ -25,14 +26,16 @@ def methods_paragraph(analysis: Analysis) -> str:
         "function_words": " The list of function words was edited.",
         "min_per_million": f" Those with under {values['min_per_million']:g} per million words were left out.",
         "min_documents": f" Those in fewer than {values['min_documents']:,} documents were left out.",
-        "corrected_kinds": f" The kind of {corrected:,} of them was corrected by hand.",
-        "regroup": f" Families were merged or split by hand {len(values['regroup']):,} times.",
     }
-    shortest = max(values["min_length"], 1 if ranker_of(analysis.settings).groups_forms else 2)
-    left_out = "".join(remark for setting, remark in remarks.items() if values[setting] != DEFAULTS[setting])
+    shortest = max(values["min_length"], ranker.shortest)
+    notes = "".join(remark for setting, remark in remarks.items() if values[setting] != DEFAULTS[setting])
+    if corrected:
+        notes += f" The kind of {corrected:,} of them was corrected by hand."
+    if values["regroup"] and ranker.groups_forms:
+        notes += f" Merges and splits of families, made by hand: {len(values['regroup']):,}."
     if values["unit"] in ("lemma", "tag") and not has_layer(corpus, values["unit"]):
         is_ours = not values["tagger"] and tokens.language in network.languages()
-        left_out += f" Word classes and lemmas came from {'its own tagger and simplemma' if is_ours else 'spaCy'}."
+        notes += f" Word classes and lemmas came from {'its own tagger and simplemma' if is_ours else 'spaCy'}."
     scaling = "range" if values["scaling"] == "range" else "mean absolute deviation"
     by_grammar = values["cluster_by"] == "grammar"
     which = "Fragments were set aside, and the other expressions" if by_grammar else "The expressions"
@@ -40,11 +43,10 @@ def methods_paragraph(analysis: Analysis) -> str:
     return (
         f"The corpus ({analysis.source.name}{subcorpus}; {language_name(tokens.language)}) has {tokens.size:,} tokens "
         f"in {len(corpus.names):,} documents (SHA-256 of its text: {corpus.checksum}). Phraseweave {__version__} "
-        f"counted "
-        f"{named('unit').lower()} (word division: {named('tokenizer').lower()}; case "
+        f"counted {named('unit').lower()} (word division: {named('tokenizer').lower()}; case "
         f"{'folded' if tokens.folded else 'kept'}) "
         f"and extracted {len(analysis.get(stages.EXPRESSIONS)):,} expressions of {shortest} to "
-        f"{values['max_length']} units, with a minimum frequency of {values['min_frequency']}, by {method}.{left_out} "
+        f"{values['max_length']} units, with a minimum frequency of {values['min_frequency']}, by {method}.{notes} "
         f"{which} of each length were partitioned around at most {values['clusters']} medoids (Euclidean "
         f"distance, seed {values['seed']}) on the features of Noncheva, Silva and Lopes (2003), each divided by its "
         f"{scaling}{grammar}. One word was taken to predict another where its conditional probability in the whole "

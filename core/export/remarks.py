@@ -11,8 +11,9 @@ from phraseweave.core.export.folder import ResultsFolder
 from phraseweave.core.export.tables import Results
 from phraseweave.core.export.tbx import NO_TERMS
 from phraseweave.core.queries.terms import reading_depth
+from phraseweave.core.ranking import ranker_of
 from phraseweave.core.runtime import progress
-from phraseweave.core.settings import split_correction
+from phraseweave.core.settings import split_correction, split_pair
 
 _NOTED_FILES = 50
 
@@ -50,6 +51,11 @@ def remarks_on_export(results: Results, folder: ResultsFolder, staying: list[str
     for phrase, row in zip(phrases, analysis.get(stages.EXPRESSIONS).rows_of(phrases), strict=True):
         if row < 0:
             yield f"“{phrase}” is not in the list, so its corrected kind was not used."
+    settings, finder = analysis.settings, analysis.get(stages.FINDER)
+    forms = [form for each in settings.regroup for form in each.split("=", 1)]
+    for form in forms + [split_pair(each)[0] for each in settings.rename]:
+        if not ranker_of(settings).groups_forms or not len(finder.occurrences(finder.encode(form))):
+            yield f"“{form}” is no term here, so it was not regrouped or renamed."
     if depth := reading_depth(analysis):
         yield depth
     if not len(results.rows):

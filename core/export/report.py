@@ -46,7 +46,11 @@ def write(results: Results, comparison: tuple[Comparison, str, str] | None = Non
         reviewed=bool(results.review.decisions),
         leading=results.expressions(leading[:_LEADING]).to_pylist(),
         by_length=_embed(
-            charts.bars([f"{length} words" for length in lengths], {"": list(lengths.values())}, "Expressions"),
+            charts.bars(
+                [f"{length} words" if length > 1 else "Single words" for length in lengths],
+                {"": list(lengths.values())},
+                "Expressions",
+            ),
             "lengths",
         ),
         sections=sections,

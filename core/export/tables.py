@@ -127,7 +127,7 @@ def _cluster_columns(analysis: Analysis) -> dict[str, np.ndarray | pa.Array]:
     lengths = analysis.get(stages.LENGTHS)
     for group in parallel_map(lambda length: analysis.get(stages.GROUP, length=length), lengths, "Clustering"):
         importance[group.rows], cluster[group.rows] = group.features.importance, group.clusters.labels
-        is_medoid[group.rows[group.clusters.medoids]] = True
+        is_medoid[group.rows[group.clusters.medoids]] = group.length > 1
         place[group.rows] = len(patterns) + np.arange(len(group.rows))
         links = link_patterns(group.features.forward, group.features.backward, analysis.settings.threshold)
         names = pattern_names(links) if group.length > 1 else pa.nulls(len(links), patterns.type)

@@ -65,17 +65,20 @@ def _terms(review: Review, rows: np.ndarray) -> list[dict[str, Any]]:
 
 def _forms(term: dict[str, Any]) -> str:
     """The term, and then its variants and its acronym."""
-    grammar, acronym = (
-        _note("partOfSpeech", _part_of_speech(term["tag_pattern"] or "", term["kind"])),
-        term.get("acronym"),
-    )
+    kind = "noun phrase" if term["kind"] == "name" and term["expression"].islower() else term["kind"]
+    grammar = _note("partOfSpeech", _part_of_speech(term["tag_pattern"] or "", kind, "variants" in term))
+    acronym = term.get("acronym")
+    in_full = _note("termType", "fullForm") if acronym and acronym != term["expression"] else ""
     notes = "".join(f"<note>{escaped(note)}</note>" for note in (term["note"], term["conflict"]) if note)
     first = (
-        f"<tig><term>{escaped(term['expression'])}</term>{grammar}{_note('termType', 'fullForm') if acronym else ''}"
+        f"<tig><term>{escaped(term['expression'])}</term>{grammar}{in_full}"
         f'<descripGrp><descrip type="context">{escaped(term["example"])}</descrip>'
         f'<admin type="source">{escaped(term["example_document"])}</admin></descripGrp>{notes}</tig>'
     )
-    types = dict.fromkeys(term.get("variants", "").split(BETWEEN_VARIANTS), "variant") | {acronym: "acronym"}
+    spellings = {term["expression"].lower(): term["expression"]}  # a termbase has no use for other capitals
+    for form in term.get("variants", "").split(BETWEEN_VARIANTS):
+        spellings.setdefault(form.lower(), form)
+    types = dict.fromkeys(spellings.values(), "variant") | {acronym: "acronym"}
     return first + "".join(
         f"<tig><term>{escaped(form)}</term>{grammar}{_note('termType', type)}</tig>"
         for form, type in types.items()
@@ -88,8 +91,9 @@ def _note(type: str, value: str) -> str:
 
 
 @cache
-def _part_of_speech(tag_pattern: str, kind: str) -> str:
+def _part_of_speech(tag_pattern: str, kind: str, is_term: bool) -> str:
     """One of the six that TBX-Basic allows."""
-    if kind == "noun phrase":  # also one that starts with a participle
+    has_noun = is_term and kind != "name" and re.search("NOUN|PROPN", tag_pattern)  # as "riding horse" has
+    if kind == "noun phrase" or has_noun:
         return "noun"
     return next((name for name, pattern in _PARTS_OF_SPEECH.items() if re.fullmatch(pattern, tag_pattern)), "other")

@@ -3,7 +3,7 @@
 After Schwartz and Hearst (2003): its letters stand in the expansion in their order, and the first starts a word.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,6 +15,7 @@ from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.spelling import unaccented
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
+from phraseweave.core.grammar.tagsets import are_among
 from phraseweave.core.settings import LONGEST
 
 _SHAPE = r"^[\pL\pN-]{0,4}\p{Lu}[\pL\pN-]{0,3}[\p{Lu}\pN][\pL\pN-]{0,6}$"
@@ -32,7 +33,6 @@ class Definition:
 
 
 def find_definitions(corpus: Corpus, lexicon: Lexicon) -> list[Definition]:
-    """For each acronym, one with its commonest expansion."""
     tokens, spellings = lexicon.tokens, pa.array(lexicon.tokens.spellings)
     may_be = np.array(
         pc.and_not(pc.match_substring_regex(spellings, _SHAPE), pc.match_substring_regex(spellings, _NUMERAL))
@@ -66,16 +66,24 @@ def find_definitions(corpus: Corpus, lexicon: Lexicon) -> list[Definition]:
 
     for place, start, end in brackets:
         length, by_initials = expansion(int(tokens.spelled[place]), *tokens.spelled[start:end].tolist())
-        if length and (end < place or length == end - start):
+        is_whole = length == end - start or (end < place and (by_initials or _starts_phrase(lexicon, end - length)))
+        if length and is_whole:
             found[word := int(tokens.ids[place])].append(Definition(place, end - length, length))
-            sure |= {word} if by_initials else set()
+            if by_initials:
+                sure.add(word)
     # The CEE of "Regulamento (CEE)" loosely fits the words before it now and then, by chance.
     bracketed = np.bincount(tokens.ids[inside], minlength=len(tokens.words))
-    return [
-        _commonest(each, tokens)
-        for word, each in found.items()
-        if word in sure or len(each) >= _RARELY * bracketed[word]
-    ]
+    kept = (each for word, each in found.items() if word in sure or len(each) >= _RARELY * bracketed[word])
+    return [definition for each in kept for definition in each]
+
+
+def _starts_phrase(lexicon: Lexicon, position: int) -> bool:
+    """Unlike the carbone of "dioxyde de carbone (CO2)", or the second half of a name."""
+    tokens = lexicon.tokens
+    before, earlier = tokens.ids[position - 1], tokens.ids[position - 2]
+    if lexicon.is_link[before] and tokens.language != "en":
+        return bool(lexicon.is_break[earlier])
+    return bool(lexicon.is_break[before] or are_among(tokens.classes[position - 1 : position], "VERB").any())
 
 
 def _segment(tokens: Tokens, position: int, step: int) -> tuple[int, int]:
@@ -110,8 +118,3 @@ def _expansion(spelled: list[int], lexicon: Lexicon) -> tuple[int, bool]:
         if is_short_for and all(letter in rest for letter in letters) and words[-1][0] in letters:
             return size, False
     return 0, False
-
-
-def _commonest(definitions: list[Definition], tokens: Tokens) -> Definition:
-    spelled = [tokens.ids[each.start : each.start + each.length].tobytes() for each in definitions]
-    return definitions[spelled.index(Counter(spelled).most_common(1)[0][0])]

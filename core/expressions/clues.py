@@ -15,7 +15,7 @@ from phraseweave.core.counting.habits import Habits
 from phraseweave.core.counting.occurrences import OccurrenceSets
 from phraseweave.core.grammar.spans import CUT, read_spans
 from phraseweave.core.grammar.tagsets import UPOS
-from phraseweave.core.runtime.arrays import equal_rows, first_of_each
+from phraseweave.core.runtime.arrays import equal_rows, first_of_each, places_of
 from phraseweave.core.runtime.kernels import kernel
 from phraseweave.core.settings import LONGEST
 
@@ -91,6 +91,11 @@ class Clues:
         """The share of a sample of the occurrences that a linking preposition follows."""
         rows, starts = self._sample
         return self._mean(self._letters_at(starts + self.sets.length[rows]) == ord("L"))
+
+    @cached_property
+    def after_noun(self) -> np.ndarray:
+        """The share of a sample of the occurrences that follow what may end a noun phrase."""
+        return self._mean(np.isin(self._letters_at(self._sample[1] - 1), list(b"NPAFMK")))
 
     @cached_property
     def capitalised(self) -> np.ndarray:
@@ -182,10 +187,9 @@ class Clues:
     def _sample(self) -> tuple[np.ndarray, np.ndarray]:
         """The set and the start of each. They are evenly spaced in the pool, and so over the words that follow."""
         sizes = np.minimum(self.sets.count, SAMPLED)
-        rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        place = np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows]
+        place, rows = places_of(np.zeros_like(sizes), sizes)
         return rows, self.sets.starts[
-            self.sets.first[rows] + (2 * place + 1) * self.sets.count[rows] // (2 * sizes[rows])
+            self.sets.first[rows] + (2 * place.astype(np.int64) + 1) * self.sets.count[rows] // (2 * sizes[rows])
         ]
 
     def _mean(self, values: np.ndarray) -> np.ndarray:

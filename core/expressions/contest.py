@@ -114,7 +114,7 @@ def hold_contest(index: Index, phrase: Sequence[int], measure: MeasureName) -> C
         sums = zip(frequency, left.sum(axis=1), right.sum(axis=1), (left * right).sum(axis=1), strict=True)
         glues = np.array([glue(MEASURES[measure].code, *each, size - 1, float(tokens.size)) for each in sums])
         top = np.argsort(-glues, kind="stable")[:4]
-        texts = [tokens.join([tokens.shown[each] for each in tokens.ids[at : at + size]]) for at in positions[top]]
+        texts = [tokens.text_of(tokens.ids[at : at + size]) for at in positions[top]]
         return list(
             dict.fromkeys(
                 Gram(text, int(frequency[row]), float(glues[row])) for text, row in zip(texts, top, strict=True)

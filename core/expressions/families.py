@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.counting.index import Index
-from phraseweave.core.counting.occurrences import BLANK, Occurrences, OccurrenceSets
+from phraseweave.core.counting.occurrences import Occurrences, OccurrenceSets, runs_of_words
 
 BASE = np.uint64(0x9E3779B97F4A7C15)
 
@@ -27,7 +27,7 @@ class Families:
     # By id:
     hashes: np.ndarray  # of its stem
     scales: np.ndarray  # BASE to the power of the stem's length
-    is_inflected: np.ndarray
+    endings: np.ndarray  # see Stems
     # The keys, in order, and the family of each:
     keys: np.ndarray
     owners: np.ndarray
@@ -80,7 +80,15 @@ class Families:
 
     def citations(self, families: Sequence[int] | np.ndarray) -> np.ndarray:
         """Their spellings, a row each."""
-        return self.tokens.spelled_at(self.starts[self.cited[families]], self.lengths[self.cited[families]])
+        return self.spelled(self.cited[families])
+
+    def spelled(self, hits: np.ndarray) -> np.ndarray:
+        return self.tokens.spelled_at(self.starts[hits], self.lengths[hits])
+
+    def text_of(self, phrase: str) -> str:
+        """What its family is called, if it has one."""
+        family = self.owner_of(self.encode(phrase))
+        return phrase if family < 0 else self.texts(self.citations([family]))[0].as_py()
 
     def texts(self, spelled: np.ndarray) -> pa.Array:
         texts = self.tokens.texts(spelled)
@@ -97,9 +105,7 @@ class Families:
 
     def hits(self, places: slice | np.ndarray) -> Occurrences:
         """Of the pool."""
-        slots = np.arange(self.lengths[places].max(initial=1), dtype=np.int32)
-        positions = np.where(slots < self.lengths[places, None], self.starts[places, None] + slots, BLANK)
-        return Occurrences(self.tokens, positions)
+        return runs_of_words(self.tokens, self.starts[places], self.lengths[places])
 
     def find_all(self, phrases: np.ndarray) -> OccurrenceSets:
         """Here a phrase that is in no family has no hits."""
@@ -125,7 +131,11 @@ def exact_keys(words: np.ndarray) -> np.ndarray:
     return keys
 
 
-def places_of(first: np.ndarray, count: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every place of these runs of a pool, and the number of its run."""
-    runs = np.repeat(np.arange(len(count), dtype=np.int32), count)
-    return np.arange(len(runs), dtype=np.int32) + (first - np.cumsum(count) + count).astype(np.int32)[runs], runs
+def packed(starts: np.ndarray, lengths: np.ndarray | int) -> np.ndarray:
+    """Each hit as one number, so that hits sort by their start. A length must be under 16."""
+    return starts.astype(np.int64, copy=False) << 4 | lengths
+
+
+def unpacked(hits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Their starts and lengths. Whatever has been put above a start's 32 bits is dropped."""
+    return (hits >> 4).astype(np.int32), (hits & 15).astype(np.uint8)

@@ -8,6 +8,7 @@ import numpy as np
 from phraseweave.core.corpus.spelling import counted
 from phraseweave.core.corpus.tokens import UNKNOWN, Tokens
 from phraseweave.core.counting.occurrences import Finder
+from phraseweave.core.expressions.families import Families
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.runtime.threads import parallel_map
 from phraseweave.core.settings import Entries
@@ -80,9 +81,13 @@ def find_hosts(expressions: Expressions) -> np.ndarray:
         length, start, size = span
         outer = np.flatnonzero(expressions.length == length)[::-1]  # the best is written last
         parts = words[outer, start : start + size]
+        if isinstance(families := expressions.finder, Families):  # whose rows hold citation forms
+            owners = families.owners_of(parts)
+            outer, parts = outer[owners >= 0], families.tokens.ids_of(families.citations(owners[owners >= 0]))
         held = expressions.frequency[outer] >= NESTED_SHARE * expressions.finder.find_all(parts).count
         inner = expressions.rows_with(parts[held])
-        return inner[inner >= 0], outer[held][inner >= 0]
+        is_shorter = (inner >= 0) & (expressions.length[inner] < length)
+        return inner[is_shorter], outer[held][is_shorter]
 
     spans = [
         (n, start, size) for n in range(2, longest + 1) for size in range(shortest, n) for start in range(n - size + 1)

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import BOUNDARY
-from phraseweave.core.expressions.families import BASE, Families, places_of
-from phraseweave.core.runtime.arrays import equal_rows, first_of_each
+from phraseweave.core.expressions.families import BASE, Families
+from phraseweave.core.runtime.arrays import equal_rows, first_of_each, places_of
 
 BETWEEN_VARIANTS = " | "
 # What an occurrence counts for towards being the citation form:
@@ -40,17 +40,17 @@ def forms_of(families: Families, wanted: np.ndarray) -> Forms:
     return Forms(runs[firsts][order], hits[firsts][order], count[order], openings[order])
 
 
-def citations(families: Families, wanted: np.ndarray, lexicon: Lexicon) -> np.ndarray:
+def citations(families: Families, wanted: np.ndarray, lexicon: Lexicon, shortest: int = 1) -> np.ndarray:
     """For each, a hit. It has the base form unless that is rare, and small letters unless those are."""
     forms, tokens = forms_of(families, wanted), families.tokens
-    spelled = tokens.spelled_at(families.starts[forms.hit], families.lengths[forms.hit])
+    spelled = families.spelled(forms.hit)
     words, firsts = tokens.ids_of(spelled), np.searchsorted(forms.family, np.arange(len(wanted)))
     if not len(wanted):
         return firsts
     is_word, acronyms = words[:, 1] == BOUNDARY, families.hashes[tokens.ids_of(families.acronym[wanted])]
     is_heading = ~lexicon.has_small[spelled].any(axis=1) & (~is_word | lexicon.is_long[spelled[:, 0]])
-    is_acronym = is_word & (families.hashes[words[:, 0]] == acronyms[forms.family])
-    inflected = families.is_inflected[words].sum(axis=1)
+    is_acronym = is_word & ((families.hashes[words[:, 0]] == acronyms[forms.family]) | (shortest > 1))
+    inflected = families.endings[words].sum(axis=1)
     is_inflected = inflected > np.minimum.reduceat(inflected, firsts)[forms.family]
     weight = _HEADING**is_heading * _ACRONYM**is_acronym * _INFLECTED**is_inflected
     alike, is_capital = equal_rows(words), lexicon.starts_capital[spelled]
@@ -66,7 +66,7 @@ def citations(families: Families, wanted: np.ndarray, lexicon: Lexicon) -> np.nd
 def variants(families: Families, wanted: np.ndarray, shown: pa.Array) -> pa.Array:
     """For each, its forms but the one that is `shown`, as one text."""
     forms = forms_of(families, wanted)
-    texts = families.tokens.texts(families.tokens.spelled_at(families.starts[forms.hit], families.lengths[forms.hit]))
+    texts = families.tokens.texts(families.spelled(forms.hit))
     is_other = pc.not_equal(texts, shown.take(forms.family)).to_numpy(zero_copy_only=False)
     offsets = np.searchsorted(forms.family[is_other], np.arange(len(wanted) + 1))
     return pc.binary_join(

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import BOUNDARY
 from phraseweave.core.counting.index import Index
-from phraseweave.core.expressions.families import BASE, Families
+from phraseweave.core.expressions.families import BASE, Families, packed, unpacked
 from phraseweave.core.expressions.forms import citations
 from phraseweave.core.grammar.stems import Stems
 from phraseweave.core.grammar.tagsets import are_among
@@ -76,7 +76,7 @@ def gather_families(index: Index, stems: Stems, lexicon: Lexicon) -> Families:
         index=index,
         hashes=hashes,
         scales=scales,
-        is_inflected=stems.is_inflected,
+        endings=stems.endings,
         keys=keys[order],
         owners=order,
         starts=frozen(starts),
@@ -101,7 +101,7 @@ def _gather(
     keys, small = hashes[ids[starts]], np.zeros(len(starts), np.uint8)
     is_phrase, is_plain = roles.opens[starts], roles.is_outside[starts - 1]
     is_word = roles.is_word[starts]
-    found = [(keys[is_word], starts[is_word] << 4 | 1, is_word[is_word], is_word[is_word])]
+    found = [(keys[is_word], packed(starts[is_word], 1), is_word[is_word], is_word[is_word])]
     for length in range(2, index.depth):
         goes_on = np.flatnonzero((ids[starts + length - 1] != BOUNDARY) & (small <= _MOST_SMALL_WORDS))
         starts, keys, small = starts[goes_on], keys[goes_on], small[goes_on]
@@ -115,7 +115,7 @@ def _gather(
         is_whole = fits & roles.is_outside[lasts[own] + 1]
         fits = fits if roles.is_tagged and length <= 3 else is_whole & roles.is_outside[starts[own] - 1]
         found.append(
-            (keys[own], starts[own] << 4 | length, fits, is_whole & is_plain[own] & (length <= LONGEST_SINGLE))
+            (keys[own], packed(starts[own], length), fits, is_whole & is_plain[own] & (length <= LONGEST_SINGLE))
         )
         is_phrase &= roles.may_be_inner[lasts]
     return _grouped(*map(np.concatenate, zip(*found, strict=True)))
@@ -133,12 +133,7 @@ def _grouped(keys: np.ndarray, hits: np.ndarray, fits: np.ndarray, is_whole: np.
     is_kept = whole | (fitting & (count > 1))
     families = np.repeat(np.arange(is_kept.sum()), count[is_kept])
     hits = np.sort(families << 36 | hits[order[np.repeat(is_kept, count)]])
-    return (
-        keys[order[firsts[is_kept]]],
-        count[is_kept],
-        (hits >> 4 & 0xFFFFFFFF).astype(np.int32),
-        (hits & 15).astype(np.uint8),
-    )
+    return (keys[order[firsts[is_kept]]], count[is_kept], *unpacked(hits))
 
 
 def _hashed(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:

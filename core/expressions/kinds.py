@@ -121,6 +121,10 @@ def _lacks_complement(clues: Clues) -> np.ndarray:
     return goes_on & clues.shaped("[IL]D?A?[NR]|[^IL].*IN|.+DA?N") & ~clues.capitalised & ~is_term
 
 
+def _hangs_on_noun(clues: Clues) -> np.ndarray:
+    return clues.shaped("L[DO]?[AaM]?[NF]A?") & (clues.after_noun >= 0.75)
+
+
 def _cuts_name(clues: Clues) -> np.ndarray:
     return clues.is_tied(AFTER, "C") & clues.shaped("[NP]+[IL]D?[NP]+") & clues.capitalised
 
@@ -226,6 +230,7 @@ _WITH_CLASSES = (
     Rule("fragment", _lacks_complement, "It nearly always goes on with a preposition, most often “{after}”."),
     Rule("binomial", _whole("A?NCA?N|NA?CNA?|DNCDN"), "It joins two noun phrases by a conjunction."),
     Rule("locution", _is_borrowed, "Its words are foreign, or occur nowhere else, as those of a borrowed phrase do."),
+    Rule("fragment", _hangs_on_noun, "It mostly completes a noun before it, as “of the article” does."),
     Rule("locution", _is_prepositional, "It is a short phrase built on a preposition or an adverb."),
     Rule("noun phrase", _is_noun_phrase, "It is a noun with its modifiers."),
     Rule(

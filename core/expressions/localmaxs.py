@@ -20,8 +20,8 @@ def beats(a: Any, b: Any) -> Any:
 
 def is_local_maximum(glue: Any, down: Any, up: Any, *, rule: Rule, measure: MeasureName) -> Any:
     """`down` is -inf for a bigram, and `up` is -inf where no longer n-gram is attested."""
-    if MEASURES[measure].never_negative:
-        up = np.maximum(up, 0) if rule == "relaxed" else up
+    if rule == "relaxed" and MEASURES[measure].never_negative:
+        up = np.maximum(up, 0)
     strict = beats(glue, up) & ~beats(down, glue)
     if rule == "strict":
         return strict

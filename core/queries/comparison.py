@@ -20,14 +20,13 @@ from phraseweave.core.counting.occurrences import Finder
 from phraseweave.core.errors import InputError
 from phraseweave.core.expressions.acronyms import Definition
 from phraseweave.core.expressions.families import Families
-from phraseweave.core.expressions.glue import signed_g2
 from phraseweave.core.expressions.regrouping import edited, find_families
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.grammar.stems import find_stems
 from phraseweave.core.grammar.tagsets import tag_patterns
 from phraseweave.core.ranking import RANKERS, ranker_of
-from phraseweave.core.runtime.arrays import equal_rows, first_of_each
 from phraseweave.core.runtime.stage import Other, Stage, Switch
+from phraseweave.core.search import collocates
 from phraseweave.core.settings import FRAGMENT, HOW_TO_READ, KINDS, Entries, Settings
 
 
@@ -79,12 +78,10 @@ def are_same(a: Analysis, b: Analysis) -> bool:
 
 
 def compare(a: Analysis, b: Analysis) -> Comparison:
-    for name in (
-        "unit",
-        "case",
-        *["ranking"]
-        * (len({(each.links_verbs, each.groups_forms) for each in map(ranker_of, (a.settings, b.settings))}) > 1),
-    ):
+    one, other, names = ranker_of(a.settings), ranker_of(b.settings), ["unit", "case"]
+    if (one.links_verbs, one.groups_forms) != (other.links_verbs, other.groups_forms):
+        names.append("ranking")
+    for name in names:
         if getattr(a.settings, name) != getattr(b.settings, name):
             raise InputError(f"The two sides count different things. Give them the same {name}.")
     return a.beside(b).get(_COMPARISON)
@@ -129,14 +126,16 @@ def _compare(index: Finder, a: Expressions, b: Expressions, lexicon_a: Lexicon, 
     counts = np.c_[found.count - count_b, count_b]
     # Hardie's log ratio. Zero stands as half an occurrence in the larger side, which is below any real rate.
     rates = np.maximum(counts / sizes, 0.5 / max(sizes))
-    g2, habits, in_a = _g2(counts, sizes), observe(found), documents_before(found, len(a.tokens.document_sizes))
+    g2 = collocates.g2(counts[:, 0], sizes[0], counts.sum(axis=1), sum(sizes))
+    habits, in_a = observe(found), documents_before(found, len(a.tokens.document_sizes))
 
     def own(name: str) -> np.ndarray:
         """Of the side which selected the expression."""
         return np.r_[getattr(a, name), getattr(b, name)][rows]
 
     # A family keeps the citation form that its side gave it.
-    examples, lengths = examples[rows] if isinstance(index, Families) else habits.example, lengths[rows]
+    examples = examples[rows] if isinstance(index, Families) else habits.example
+    lengths = lengths[rows]
     spelled = tokens.spelled_at(examples, lengths)
     union = Expressions(
         finder=index,
@@ -170,13 +169,6 @@ def _compare(index: Finder, a: Expressions, b: Expressions, lexicon_a: Lexicon, 
             order
         ],
     )
-
-
-def _g2(counts: np.ndarray, sizes: tuple[int, int]) -> np.ndarray:
-    """Once for each distinct pair of counts."""
-    pair_of = equal_rows(counts)
-    distinct = counts[first_of_each(pair_of)].astype(float).tolist()
-    return np.abs([signed_g2(a, a + b, float(sizes[0]), float(sum(sizes))) for a, b in distinct])[pair_of]
 
 
 def _union(comparison: Comparison) -> Expressions:

@@ -15,12 +15,12 @@ from phraseweave.core.corpus.tokens import BOUNDARY
 from phraseweave.core.counting.index import Index
 from phraseweave.core.counting.occurrences import Occurrences
 from phraseweave.core.expressions.acronyms import Definition
-from phraseweave.core.expressions.families import Families, places_of
+from phraseweave.core.expressions.families import Families
 from phraseweave.core.grammar.tagsets import are_among
-from phraseweave.core.runtime.arrays import text_pieces
+from phraseweave.core.runtime.arrays import places_of, text_pieces
 from phraseweave.core.runtime.stage import Stage
 
-_STOP = r"[.!?。！？।؟]"
+_STOP = r"""[.!?]["'”’»)\]]*\s|[。！？।؟]"""
 _MARKS_AFTER = r"^[^\s\pL\pN]*"
 _MOST_WORDS = 120  # a longer sentence is cut at the ends of its segments
 _SURE, _LIKELY = 8, 2.5  # what a cue of either kind adds to a sentence's merit
@@ -77,6 +77,8 @@ def _sentences(corpus: Corpus, index: Index, lexicon: Lexicon, definitions: list
     before, after = _defining(index, definitions)
     quoted = boundaries[has(r"""^["”’'»]\s*:""")] - 1  # as in lists of definitions
     after[quoted] = _SURE
+    opens_item = has(r"""\n\s*["“‘«]\s*$|[.)]\s+["“‘«]\s*$""")  # as in: 14. "Group", a set of…
+    after[boundaries[1:][opens_item[:-1] & has(r"""^\s*["”’»],""")[1:]] - 1] = _LIKELY
     return Sentences(
         starts=(highs - size(r"""["“‘'«(¿¡]+$"""))[cuts[:-1]],
         ends=(lows + size(_MARKS_AFTER))[cuts[1:]],
@@ -116,7 +118,8 @@ def best_examples(analysis: Analysis, families: Families, rows: np.ndarray) -> E
         sentences.defines_before[starts] * is_break[tokens.ids[lasts + 1]],
         sentences.defines_after[lasts] * _opens(families, starts, is_break),
     )
-    merit = sentences.merit[sentences.number[starts]] + cue
+    is_shortened = families.lengths[hits] < families.lengths[families.cited[rows]][runs]  # as an acronym is
+    merit = sentences.merit[sentences.number[starts]] + cue - 3 * is_shortened
     firsts = np.cumsum(families.count[rows]) - families.count[rows]
     best = np.flatnonzero(merit == np.maximum.reduceat(merit, firsts)[runs]) if len(rows) else firsts
     best = best[np.searchsorted(best, firsts)]

@@ -28,7 +28,7 @@ class Judgement:
 def judge_kinds(analysis: Analysis, phrases: Sequence[Sequence[int]]) -> list[Judgement | None]:
     """None for one that does not occur, or is too short or long to be an expression."""
     index, lexicon = analysis.get(stages.INDEX), analysis.get(stages.LEXICON)
-    shortest = 1 if ranker_of(analysis.settings).groups_forms else 2
+    shortest = ranker_of(analysis.settings).shortest
     hits = {tuple(ids): index.occurrences(ids) for ids in phrases if shortest <= len(ids) <= LONGEST}
     if not (hits := {ids: found for ids, found in hits.items() if len(found)}):
         return [None] * len(phrases)

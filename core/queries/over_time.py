@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
-from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.periods import Periods, ordered_fields, periods_of, step_for
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.counting.occurrences import Occurrences
@@ -20,10 +19,6 @@ from phraseweave.core.settings import KINDS
 MOST_PERIODS = 500  # for the list of trends, whose work grows with the square
 USUAL_PERIODS = 30
 SIGNIFICANT = 0.05
-
-
-def _periods(corpus: Corpus, field: str, step: int) -> Periods:
-    return periods_of(corpus, field, step)
 
 
 def words_by_period(tokens: Tokens, periods: Periods) -> np.ndarray:
@@ -46,7 +41,7 @@ def _trends(expressions: Expressions, periods: Periods) -> Trends:
 
 
 ORDERED_FIELDS = Stage(ordered_fields, corpus=stages.CORPUS)
-PERIODS = Stage(_periods, corpus=stages.CORPUS)
+PERIODS = Stage(periods_of, corpus=stages.CORPUS)
 TRENDS = Stage(_trends, expressions=stages.FILTERED, periods=PERIODS)
 
 
@@ -78,7 +73,7 @@ def trend_table(analysis: Analysis, field: str, step: int, direction: int = 0) -
     rows = np.argsort(trends.p, kind="stable")
     if direction:
         rows = rows[(trends.q[rows] < SIGNIFICANT) & (trends.tau[rows] * direction > 0)]
-        rows = rows[np.argsort(expressions.kind[rows] >= KINDS.index("grammar"), kind="stable")]
+        rows = rows[np.argsort(np.isin(KINDS, ("grammar", "fragment"))[expressions.kind[rows]], kind="stable")]
     columns = {"expression": expressions.texts.take(rows), "kind": pa.array(KINDS).take(expressions.kind[rows])}
     figures = {name: getattr(trends, name)[rows] for name in ("slope", "p", "q", "tau")}
     return pa.table(columns | {"frequency": expressions.frequency[rows]} | figures)

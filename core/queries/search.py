@@ -26,10 +26,6 @@ def _hits(text: Text, cql: str) -> Hits:
     return find_hits(text, parse(cql, text))
 
 
-def _fillers(hits: Hits, items: list[int]) -> Fillers:
-    return count_fillers(hits, items)
-
-
 def _lemma_tokens(corpus: Corpus, forms: Tokens, lemmas: Layers) -> Tokens:
     return fold_case(relabel(corpus, forms, lemmas.lemmas, are_lemmas=False), case="fold")
 
@@ -37,7 +33,7 @@ def _lemma_tokens(corpus: Corpus, forms: Tokens, lemmas: Layers) -> Tokens:
 TEXT = Stage(corpus_text, corpus=stages.CORPUS, forms=stages.TAGGED_FORMS, lemmas=Later(stages.LEMMAS))
 LEMMA_TOKENS = Stage(_lemma_tokens, corpus=stages.CORPUS, forms=stages.FORMS, lemmas=stages.LEMMAS)  # as the forms lie
 HITS = Stage(_hits, text=TEXT)
-_FILLERS = Stage(_fillers, hits=HITS)
+_FILLERS = Stage(count_fillers, hits=HITS)
 
 
 def read_query(analysis: Analysis, typed: str) -> Query:

@@ -15,6 +15,7 @@ from phraseweave.core.errors import PhraseError
 from phraseweave.core.grammar import links
 from phraseweave.core.grammar.tagsets import UPOS
 from phraseweave.core.queries.search import LEMMA_TOKENS, TEXT, has_lemmas, read_query, search
+from phraseweave.core.runtime.arrays import places_of
 from phraseweave.core.runtime.stage import Stage
 from phraseweave.core.search.collocates import log_dice
 from phraseweave.core.search.query import escaped
@@ -135,8 +136,8 @@ def sketch(analysis: Analysis, typed: str) -> Sketch:
     found = hits.occurrences
     owners, slots = np.nonzero(found.positions)
     low, high = (np.searchsorted(pairs.words, found.positions[owners, slots], side) for side in ("left", "right"))
-    owners = np.repeat(owners, high - low)
-    places = np.arange(len(owners)) + np.repeat(high - np.cumsum(high - low), high - low)
+    places, runs = places_of(low, high - low)
+    owners = owners[runs]
     is_outside = (found.positions[owners] != pairs.others[places, None]).all(axis=1)
     return Sketch(hits.query.cql, found, pairs, owners[is_outside], places[is_outside])
 

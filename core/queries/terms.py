@@ -51,7 +51,7 @@ def forms(families: Families, ids: list[int]) -> list[Form]:
     if (family := families.owner_of(ids)) < 0:
         return []
     found, tokens = forms_of(families, np.array([family])), families.tokens
-    spelled = tokens.spelled_at(families.starts[found.hit], families.lengths[found.hit])
+    spelled = families.spelled(found.hit)
     alike: dict[bytes, Form] = {}
     for words, text, count in zip(
         tokens.ids_of(spelled), tokens.texts(spelled).to_pylist(), found.count.tolist(), strict=True

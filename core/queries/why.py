@@ -75,7 +75,7 @@ def explain(analysis: Analysis, phrase: str) -> Explanation:
     finder = analysis.get(stages.FINDER)
     ids = finder.encode(phrase)
     frequency = len(occurrences := finder.occurrences(ids))
-    if len(ids) < 2 and not (ids and ranker_of(settings).groups_forms):
+    if len(ids) < ranker_of(settings).shortest:
         return Explanation(phrase, frequency, False, "A phrase has at least two words. Terms may be single words.")
     if not frequency:
         return Explanation(phrase, 0, False, absence(analysis, phrase))
@@ -161,7 +161,7 @@ def absence(analysis: Analysis, phrase: str) -> str:
         )
     spelled = [[[each] for each in np.flatnonzero(tokens.among([word])).tolist()] for word in words]
     if attested := index.attested(spelled):
-        other = tokens.join([tokens.shown[each] for each in max(attested, key=index.count)])
+        other = tokens.text_of(max(attested, key=index.count))
         return f"It does not occur with these capitals, but “{other}” does."
     if unknown := [word for word in words if not tokens.readings(word)]:
         return f"It does not occur in the corpus, which has no word “{unknown[0]}”."

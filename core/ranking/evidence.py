@@ -1,7 +1,7 @@
 """What the signals of every ranker are worked out from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -30,14 +30,6 @@ class Evidence:
     @property
     def tokens(self) -> Tokens:
         return self.index.tokens
-
-    def take(self, rows: np.ndarray) -> "Evidence":
-        return replace(
-            self,
-            candidates=self.candidates.take(rows),
-            local_maximum=self.local_maximum[rows],
-            habits=self.habits.take(rows),
-        )
 
     @cached_property
     def spelled(self) -> np.ndarray:

@@ -57,6 +57,11 @@ class Ranker:
     groups_forms: bool = False  # whether a row is a family. Then its stages may name `families` and `facts` too.
     chance: Callable[[np.ndarray], np.ndarray] | None = None  # that a row with this score is what is looked for
 
+    @property
+    def shortest(self) -> int:
+        """The fewest words of anything that it lists."""
+        return 1 if self.groups_forms else 2
+
 
 def every_ngram_if_wanted(tokens: Tokens, *, keeps_singles: bool) -> np.ndarray | None:
     return every_ngram(tokens) if keeps_singles else None

@@ -7,70 +7,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from phraseweave.core.corpus.general_use import general_shares
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.counting.habits import Habits, observe
 from phraseweave.core.expressions.clues import Clues
-from phraseweave.core.expressions.families import Families, places_of
+from phraseweave.core.expressions.families import Families
 from phraseweave.core.expressions.gathering import HEAD_LAST, NOUNS
 from phraseweave.core.expressions.kinds import find_kinds
 from phraseweave.core.grammar.spans import NOMINAL
 from phraseweave.core.grammar.tagsets import are_among
 from phraseweave.core.ranking.ranker import Signal
+from phraseweave.core.ranking.word_facts import NEAR, WINDOW, WordFacts, burstiness
+from phraseweave.core.runtime.arrays import places_of
 from phraseweave.core.settings import FRAGMENT
 
 _SAMPLED = 24  # occurrences of a family
-_NEAR = 150  # words, within which a term is soon repeated
-_WINDOW = 64  # words that keep each other company
 Columns = list[np.ndarray]
-
-
-@dataclass(frozen=True)
-class WordFacts:
-    """By id. The forms of a word share their counts."""
-
-    count: np.ndarray
-    as_head: np.ndarray  # of how many repeated families of two or three words
-    as_modifier: np.ndarray
-    bursts: np.ndarray
-    # These are empty for a language whose general frequencies are not known.
-    rarity: np.ndarray  # in general use, in powers of ten
-    excess: np.ndarray  # how much commoner it is here, likewise
-    standing: np.ndarray  # the logarithm of its place among the corpus's keywords
-    company: np.ndarray  # by window of the text: how keen its words are, against the corpus's usual
-
-
-def word_facts(families: Families, lexicon: Lexicon) -> WordFacts:
-    tokens, stem = families.tokens, np.unique(families.hashes, return_inverse=True)[1]
-    count = np.bincount(stem, tokens.counts)[stem]
-    cited = families.cited[families.count > 1]
-    cited = cited[np.isin(families.lengths[cited], (2, 3))]
-    ends = [stem[tokens.ids[families.starts[cited] + offset]] for offset in (0, families.lengths[cited] - 1)]
-    head, modifier = (
-        np.bincount(each, minlength=len(stem))[stem] for each in ends[:: -1 if tokens.language in HEAD_LAST else 1]
-    )
-    # A word's own family has its occurrences in the order of the text.
-    distances = np.diff(families.starts, append=0)
-    near = np.r_[0, np.cumsum((distances > 0) & (distances < _NEAR), dtype=np.int32)]
-    own = families.sets(families.owners_of(np.arange(len(stem), dtype=np.int32)[:, None]))
-    repeated = (near[own.first + (own.count - 1).clip(0)] - near[own.first]) / own.count.clip(1)
-    bursts = _bursts(repeated, own.count, len(tokens.ids), own.count)
-    if (shares := general_shares(tokens.shown, tokens.language)) is None:
-        return WordFacts(count, head, modifier, bursts, *[np.zeros(0)] * 4)
-    # Where case is kept, each capitalisation would add the word's share again.
-    caseless = np.unique(np.array(tokens.caseless, object), return_index=True)[1] if not tokens.folded else slice(None)
-    share = np.bincount(stem[caseless], shares[caseless], stem.max() + 1)[stem].clip(2e-8, 1e-2)
-    excess = np.log10(np.maximum(count, 1) / tokens.size / share)
-    keyness = np.where(lexicon.is_break | lexicon.is_code, 0, count * (excess.clip(0, 3) * np.log(10) - 1).clip(0))
-    ranked = np.sort(keyness[np.unique(stem, return_index=True)[1]])
-    standing = np.log1p(len(ranked) - np.searchsorted(ranked, keyness, side="right"))
-    is_key = (standing < np.log(60))[tokens.ids]
-    company = np.add.reduceat(is_key, np.arange(0, len(is_key), _WINDOW), dtype=np.float32)
-    company = np.convolve(np.pad(company, 1, "edge"), [1, 1, 1], "valid")
-    return WordFacts(
-        count, head, modifier, bursts, -np.log10(share), excess, standing, company / max(company.mean(), 1e-9)
-    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,7 +113,7 @@ def open_dossier(families: Families, rows: np.ndarray, facts: WordFacts, lexicon
 
 def _use(d: Dossier) -> Columns:
     _, firsts, lasts = d.sample
-    inflected = d.share(d.families.is_inflected[d.tokens.ids[lasts if d.tokens.language in HEAD_LAST else firsts]])
+    inflected = d.share(d.families.endings[d.tokens.ids[lasts if d.tokens.language in HEAD_LAST else firsts]] > 0)
     rate = np.log(d.frequency / d.tokens.size)
     return [np.log(d.frequency), rate, d.frequency == 1, inflected, (inflected > 0) & (inflected < 1)]
 
@@ -171,10 +123,12 @@ def _spread(d: Dossier) -> Columns:
     rows, firsts, _ = d.sample
     distance = d.families.starts.take(d.sampled_hits + 1, mode="clip") - firsts
     is_repeated = (
-        (distance > 0) & (distance < _NEAR) & (d.sampled_hits + 1 < (d.families.first + d.families.count)[d.rows][rows])
+        (distance > 0)
+        & (distance < NEAR)
+        & (d.sampled_hits + 1 < (d.families.first[d.rows] + d.families.count[d.rows])[rows])
     )
     place, size = firsts / len(d.tokens.ids), len(d.tokens.ids)
-    bursts = _bursts(d.share(is_repeated), d.frequency, size, np.minimum(d.frequency, _SAMPLED))
+    bursts = burstiness(d.share(is_repeated), d.frequency, size, np.minimum(d.frequency, _SAMPLED))
     return [
         bursts,
         d.share(is_repeated),
@@ -183,16 +137,9 @@ def _spread(d: Dossier) -> Columns:
     ]
 
 
-def _bursts(share: np.ndarray, count: np.ndarray, size: int, seen: np.ndarray) -> np.ndarray:
-    """How much more often than by chance an occurrence is soon followed by another, as a logarithm of the odds."""
-    expected = (1 - np.exp(-(count - 1).clip(0) * _NEAR / size)).clip(0.01, 0.99)
-    smoothed = (share * seen + 2 * expected) / (seen + 2)
-    return np.log(smoothed / (1 - smoothed)) - np.log(expected / (1 - expected))
-
-
 def _keyness(d: Dossier) -> Columns:
     facts = d.facts
-    company = np.log(0.2 + d.share(facts.company[d.sample[1] // _WINDOW]))
+    company = np.log(0.2 + d.share(facts.company[d.sample[1] // WINDOW]))
     return [*d.over_words(facts.rarity), *d.over_words(facts.excess), *d.over_words(facts.standing), company]
 
 
@@ -223,6 +170,7 @@ def _freedom(d: Dossier) -> Columns:
         *sides[::step],
         *same[::step],
         fixed,
+        (fixed >= 0.8) * np.log(d.frequency),
         d.kind == FRAGMENT,
         np.log1p(d.clues.passage),
         habits.whole / d.frequency,

@@ -14,8 +14,9 @@ from phraseweave.core.expressions.localmaxs import is_local_maximum
 from phraseweave.core.expressions.regrouping import edited
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.ranking.ranker import Hearing, Ranker, Signal
-from phraseweave.core.ranking.term_features import GROUPS, WordFacts, features, open_dossier
+from phraseweave.core.ranking.term_features import GROUPS, features, open_dossier
 from phraseweave.core.ranking.term_model import chance_of, load_model, weights_file
+from phraseweave.core.ranking.word_facts import WordFacts
 from phraseweave.core.runtime.arrays import frozen
 from phraseweave.core.runtime.threads import CORES, parallel_map, slices
 from phraseweave.core.settings import Entries, MeasureName, Rule
@@ -56,10 +57,10 @@ def _least_score(scores: np.ndarray) -> float:
 
 def _select(
     shortlist: Expressions, families: Families, facts: WordFacts, lexicon: Lexicon,
-    *, regroup: Entries, rename: Entries, rule: Rule, measure: MeasureName,
+    *, regroup: Entries, rename: Entries, min_length: int, rule: Rule, measure: MeasureName,
 ) -> Expressions:  # fmt: skip
     """With the user's changes to the families. Only those are scored again."""
-    changed = edited(families, lexicon, regroup, rename)
+    changed = edited(families, lexicon, regroup, rename, min_length)
     found = replace(shortlist, finder=changed)
     if len(new := len(families.count) + np.flatnonzero(changed.count[len(families.count) :])):
         added = _scored(changed, new, facts, lexicon)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from phraseweave.core.corpus.lexicon import Lexicon
+from phraseweave.core.corpus.tokens import BOUNDARY
 from phraseweave.core.counting.index import Index
 from phraseweave.core.expressions.glue import Candidates
 from phraseweave.core.expressions.table import Expressions
@@ -20,7 +21,9 @@ def _shortlist(
     whole = np.zeros(len(sets), int)
     for length in (2, 3):
         rows = np.flatnonzero(sets.length == length)
-        whole[rows] = sets.take(rows).count_where((ids[sets.starts - 1] == 0) & (ids[sets.starts + length] == 0))
+        whole[rows] = sets.take(rows).count_where(
+            (ids[sets.starts - 1] == BOUNDARY) & (ids[sets.starts + length] == BOUNDARY)
+        )
     candidates = candidates.take(np.flatnonzero(2 * whole >= candidates.frequency))
     evidence = gather_evidence(index, lexicon, candidates, local_maxima(candidates, [rule], measure), measure)
     return rank(evidence, _SIGNALS, WEIGHTS["verbs"])

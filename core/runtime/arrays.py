@@ -33,3 +33,9 @@ def text_pieces(text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pa.Ar
     """These stretches of UTF-8 bytes, as strings."""
     buffers = [None, pa.py_buffer(np.r_[np.c_[starts, ends].ravel(), len(text)].astype(np.int64)), pa.py_buffer(text)]
     return pa.Array.from_buffers(pa.large_string(), 2 * len(starts), buffers).take(np.arange(0, 2 * len(starts), 2))
+
+
+def places_of(first: np.ndarray, count: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every place of these runs of a pool, and the number of its run."""
+    runs = np.repeat(np.arange(len(count), dtype=np.int32), count)
+    return np.arange(len(runs), dtype=np.int32) + (first - np.cumsum(count) + count).astype(np.int32)[runs], runs

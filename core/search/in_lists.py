@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from phraseweave.core.corpus.tokenizing import Layer
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.grammar.layers import Layers
 from phraseweave.core.grammar.tagsets import UPOS
 from phraseweave.core.search.matching import match
 from phraseweave.core.search.query import Query
-from phraseweave.core.search.text import Layer, Text, lemma_layer, tag_layers
+from phraseweave.core.search.text import Text, lemma_layer, tag_layers
 
 
 def list_text(

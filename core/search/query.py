@@ -49,8 +49,8 @@ class Item:
     @property
     def spelling(self) -> str | None:
         """Of the one word or mark that it asks for."""
-        is_word = isinstance(self.condition, Test) and self.condition.attribute == "word"
-        return self.condition.literal if is_word and isinstance(self.condition, Test) else None
+        test = self.condition
+        return test.literal if isinstance(test, Test) and test.attribute == "word" else None
 
     @property
     def is_mark(self) -> bool:

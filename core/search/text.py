@@ -12,14 +12,12 @@ import pyarrow.compute as pc
 from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.languages import language
 from phraseweave.core.corpus.spelling import counted
-from phraseweave.core.corpus.tokenizing import fold_case
+from phraseweave.core.corpus.tokenizing import Layer, fold_case
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.corpus.words import words_in
 from phraseweave.core.grammar.layers import Layers
 from phraseweave.core.grammar.tagsets import UPOS
 from phraseweave.core.runtime.arrays import first_of_each, frozen, text_pieces
-
-Layer = tuple[list[str], np.ndarray]  # distinct values, and a code for each position or type
 
 
 @dataclass(frozen=True)

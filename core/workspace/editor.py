@@ -158,7 +158,7 @@ class Editor:
         if len(ids) > self.project.settings.max_length:
             raise InputError(f"“{typed}” is longer than the longest expression allowed.")
         ids = index.encode(typed) if index.count(index.encode(typed)) else ids
-        return index.tokens.join([index.tokens.shown[each] for each in ids])
+        return index.tokens.text_of(ids)
 
     def _regroup(self, description: str, changes: Callable[[Settings], dict[str, Any]]) -> None:
         with self._edit() as parts:

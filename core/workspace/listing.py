@@ -38,7 +38,7 @@ class Listing:
             f"holding “{self.search}”" if self.search else "",
             self.kind and (FOLDED if self.kind == FOLDED else f"of the kind {self.kind}"),
             self.tag_pattern and f"tagged {self.tag_pattern}",
-            f"of {self.length} words" if self.length else "",
+            f"of {self.length} {'word' if self.length == 1 else 'words'}" if self.length else "",
             "" if self.status == "all" else self.status,
         ]
         return ", ".join(filter(None, parts)) or "no filter"
@@ -54,7 +54,7 @@ class Listing:
         if self.status in (ACCEPTED, REJECTED):
             keep = np.isin(np.arange(len(keep)), review.rows(self.status))
         elif self.status == "undecided":
-            keep[np.r_[review.rows(ACCEPTED), review.rows(REJECTED)]] = False
+            keep[review.judged] = False
         else:
             keep[review.rows(ACCEPTED)] = True
         # The phrase itself may be shown otherwise than it was typed: by its lemmas, for one.

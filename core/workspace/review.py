@@ -16,7 +16,7 @@ from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
 from phraseweave.core.clusters.summaries import ClusterSummary
 from phraseweave.core.counting.habits import split_shares
-from phraseweave.core.counting.occurrences import BLANK, Occurrences
+from phraseweave.core.counting.occurrences import Occurrences, runs_of_words
 from phraseweave.core.grammar.tagsets import tag_patterns
 from phraseweave.core.queries.kinds import judge_kinds
 from phraseweave.core.queries.list_search import rows_holding
@@ -113,12 +113,13 @@ class Review:
             own = own.append_column("split", pa.array(split_shares(expressions.occurrence_sets())))
         if chance := ranker_of(self.analysis.settings).chance:
             own = own.append_column("chance", pa.array(chance(expressions.score)))
+        families = families_of(self.analysis)
         later, phrases = [], [index.encode(each.phrase) for each in self.left_out]
         for ruling, ids, judgement in zip(self.left_out, phrases, judge_kinds(self.analysis, phrases), strict=True):
             found = index.occurrences(ids)
             later.append(
                 {
-                    "expression": ruling.phrase,
+                    "expression": families.text_of(ruling.phrase) if families else ruling.phrase,
                     "length": min(len(ids), 255),
                     "frequency": len(found),
                     "documents": len(np.unique(found.documents())),
@@ -147,10 +148,12 @@ class Review:
     def examples(self, rows: np.ndarray) -> Occurrences:
         """One occurrence of each of these rows, which all have one."""
         starts, lengths = (self.figures[name].take(rows).to_numpy() for name in ("example", "length"))
-        slots = np.arange(lengths.max(initial=1))
-        return Occurrences(
-            self.analysis.get(stages.COUNTED), np.where(slots < lengths[:, None], starts[:, None] + slots, BLANK)
-        )
+        return runs_of_words(self.analysis.get(stages.COUNTED), starts, lengths)
+
+    @property
+    def judged(self) -> np.ndarray:
+        """The rows that are accepted or rejected."""
+        return np.r_[self.rows(ACCEPTED), self.rows(REJECTED)]
 
     def term_columns(self, rows: np.ndarray) -> dict[str, pa.Array]:
         """Of these rows, where the rows are families."""
@@ -165,7 +168,7 @@ class Review:
         """The commonest spellings, but never a rejected one in place of one that was accepted."""
         texts = self.analysis.get(stages.EXPRESSIONS).texts
         disputed = [row for row, each in sorted(self.rulings.items()) if row < len(texts) and each.conflict]
-        if not disputed:
+        if not disputed or families_of(self.analysis):
             return texts
         accepted = pa.array([self.rulings[row].phrase for row in disputed], texts.type)
         return pc.replace_with_mask(texts, np.isin(np.arange(len(texts)), disputed), accepted)
@@ -199,7 +202,7 @@ class Review:
         """Wilson's interval, from the random order as far as it has been reviewed without a gap.
         Verdicts further on were not chosen at random, and would flatter the estimate."""
         order = self.random_order()
-        judged = np.isin(order, np.r_[self.rows(ACCEPTED), self.rows(REJECTED)])
+        judged = np.isin(order, self.judged)
         size = len(order) if judged.all() else int(judged.argmin())
         if not size:
             return None

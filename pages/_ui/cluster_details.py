@@ -14,7 +14,7 @@ from phraseweave.core.export.tables import Results
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED
 from phraseweave.pages._ui import address, controls, text, verdicts
 from phraseweave.pages._ui.cluster_overview import look_at
-from phraseweave.pages._ui.components import download
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.expression_list import show_rows
 from phraseweave.pages._ui.visit import Visit
 
@@ -37,7 +37,7 @@ def show_cluster(visit: Visit, summary: ClusterSummary) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         order = controls.remembered(controls.buttons, "Order", "member-order", _ORDERS, label_visibility="collapsed")
         if address.get("member"):
-            st.button("Back to the cluster", on_click=address.put, args=({"member": None},), type="tertiary")
+            st.button("About this cluster", on_click=address.put, args=({"member": None},), type="tertiary")
     _members(visit, summary, order)
 
 

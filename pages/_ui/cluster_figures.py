@@ -10,8 +10,8 @@ from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.queries.how_many import WORTHWHILE, suggest, try_numbers
 from phraseweave.core.queries.networks import CLUSTER_NETWORK
 from phraseweave.pages._ui import address, controls, text
+from phraseweave.pages._ui.cluster_names import cluster_names
 from phraseweave.pages._ui.cluster_overview import look_at
-from phraseweave.pages._ui.clusters import cluster_names
 from phraseweave.pages._ui.components import chart
 from phraseweave.pages._ui.network_diagram import show_small_diagram
 from phraseweave.pages._ui.tab import guarded

@@ -10,6 +10,7 @@ from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.errors import QueryError
 from phraseweave.core.expressions.contest import figure
 from phraseweave.core.queries.cluster_search import clusters_of, most_cohesive_first
+from phraseweave.core.ranking import ranker_of
 from phraseweave.core.workspace.listing import Listing
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED
 from phraseweave.pages._ui import address, text
@@ -81,7 +82,8 @@ def show_found(visit: Visit, search: str) -> None:
             table("found", [*columns, Column("Its cluster", "wrap")], cells, ids=list(homes), on_select=open_home)
         else:
             text.notice("No expression in the list holds that, so it is in no cluster.")
-    if not page and Listing(search).is_phrase and len(analysis.get(stages.TOKENS).split(search)) > 1:
+    words = len(analysis.get(stages.TOKENS).split(search))
+    if not page and Listing(search).is_phrase and words >= ranker_of(analysis.settings).shortest:
         show_phrase(visit, search)
 
 

@@ -16,7 +16,8 @@ from phraseweave.core.queries.search import arranged
 from phraseweave.core.runtime.fingerprint import fingerprint
 from phraseweave.core.search.arranging import DOCUMENT, MATCH, NEAR, SORT_KEYS, Arrangement, context_positions
 from phraseweave.pages._ui import controls, text
-from phraseweave.pages._ui.components import Column, Rows, download, scrolling_table
+from phraseweave.pages._ui.components import Column, Rows, scrolling_table
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.tab import current_tab
 
 _SORTS = {"": "–", MATCH: "Match", DOCUMENT: "Document"} | {

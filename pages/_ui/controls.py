@@ -9,7 +9,7 @@ import streamlit as st
 from phraseweave.core import stages
 from phraseweave.core.corpus.word_lists import LIST_PARSERS, list_text
 from phraseweave.core.display.definitions import no_expressions
-from phraseweave.core.settings import OPTIONS, PRESETS, preset_of, preset_values
+from phraseweave.core.settings import OPTIONS, PRESETS, Preset, preset_of, preset_values
 from phraseweave.pages._ui import address, text
 from phraseweave.pages._ui.tab import guarded, show_complaints
 from phraseweave.pages._ui.uploads import Sent, uploader
@@ -92,12 +92,16 @@ def _change_one(visit: Visit, name: str, value: Any) -> None:
 
 
 def preset(visit: Visit) -> None:
+    def look_for(name: Preset) -> None:
+        visit.change(preset_values(name, visit.project.settings))
+        address.put({"kind": None})  # another list has other kinds
+
     controlled(
         partial(st.pills, required=True),
         "Look for",
         "preset",
         preset_of(visit.project.settings),
-        lambda name: visit.change(preset_values(name, visit.project.settings)),
+        look_for,
         options=list(PRESETS),
         format_func=str.title,
         help=f"{OPTIONS['ranking'].help} Paper is Phrases, clustered as in Noncheva, Silva and Lopes (2003).",

@@ -45,7 +45,8 @@ def show_list(visit: Visit, bar: Any, messages: Any) -> str:
             text.notice(mistake, "problem")
     results, basis = Results(review, listing), verdicts.steady(visit, listing)
     rows, folded = results.rows if basis is review else listing.rows(basis), listing.folded(review)
-    is_phrase = listing.is_phrase and len(visit.analysis.get(stages.TOKENS).split(listing.search)) > 1
+    words = len(visit.analysis.get(stages.TOKENS).split(listing.search))
+    is_phrase = listing.is_phrase and words >= ranker_of(settings).shortest
     first = basis.table(rows[:1])["expression"].to_pylist()
     phrase = address.get("phrase") or (listing.search if is_phrase else "".join(first))
     depth = reading_depth(visit.analysis)
@@ -64,7 +65,7 @@ def show_list(visit: Visit, bar: Any, messages: Any) -> str:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         tuning.show_last_change(visit)
         tuning.show_counts(visit)
-    if depth:
+    if depth and not listing.search:
         text.lines([depth], rows=1)
     verdicts.show_conflicts(review)
     return phrase
@@ -122,4 +123,4 @@ def _why_empty(visit: Visit, listing: Listing, folded: int) -> str:
         return no_expressions(visit.project.settings)
     if listing.search:
         return "No expression under these filters holds that. A search is for whole words: pow* finds part of one."
-    return "No expression meets these filters."
+    return f"No expression meets these filters: {listing.describe()}."

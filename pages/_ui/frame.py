@@ -34,7 +34,7 @@ def show(page: Any) -> None:
         page.run()
         with floating:
             show_complaints()
-    except InputError as error:
+    except (InputError, Stopped) as error:
         text.notice(str(error), "info" if isinstance(error, Stopped) else "problem")
         if visit:
             _offer_remedy(visit, error, page.title)
@@ -72,7 +72,7 @@ def _show_history(visit: Visit) -> None:
         text.lines([*said, f"Redo: {redo.description}"] if redo else said, rows=2)
 
 
-def _offer_remedy(visit: Visit, error: InputError, page: str) -> None:
+def _offer_remedy(visit: Visit, error: InputError | Stopped, page: str) -> None:
     """Only one that addresses this error."""
     if isinstance(error, Stopped):
         st.button("Carry on", type="primary")

@@ -29,8 +29,9 @@ from phraseweave.core.networks.learned import LearnedNetwork
 from phraseweave.core.networks.structure import Direction
 from phraseweave.core.networks.subject import Subject
 from phraseweave.pages._ui import address, controls, text
-from phraseweave.pages._ui.components import Column, Rows, download, graph, scrolling_table, table
+from phraseweave.pages._ui.components import Column, Rows, graph, scrolling_table, table
 from phraseweave.pages._ui.concordance import show_concordance
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.network_downloads import download_pictures
 from phraseweave.pages._ui.visit import Visit
 

@@ -6,7 +6,8 @@ from phraseweave.core.display.web_layout import WebLayout
 from phraseweave.core.export.graph_model import to_graphml
 from phraseweave.core.export.graph_svg import to_svg
 from phraseweave.core.networks.diagram import Diagram
-from phraseweave.pages._ui.components import download, png_button
+from phraseweave.pages._ui.components import png_button
+from phraseweave.pages._ui.downloads import download
 
 
 def download_pictures(picture: Diagram | WebLayout, make_html: Callable[[], bytes]) -> None:

@@ -13,7 +13,7 @@ from phraseweave.core.queries.examples import example_pattern, example_word
 from phraseweave.core.queries.over_time import usual_periods
 from phraseweave.core.queries.why import absence
 from phraseweave.pages._ui import address, controls, text
-from phraseweave.pages._ui.clusters import cluster_names
+from phraseweave.pages._ui.cluster_names import cluster_names
 from phraseweave.pages._ui.network_diagram import show_diagram
 from phraseweave.pages._ui.network_web import show_web
 from phraseweave.pages._ui.onward import show_links

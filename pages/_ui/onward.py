@@ -15,7 +15,7 @@ def show_links(visit: Visit, phrase: str, *, network: bool = True) -> None:
     index, (row,) = analysis.get(stages.INDEX), analysis.get(stages.EXPRESSIONS).rows_of([phrase])
     ids = analysis.get(stages.FINDER).encode(phrase)
     if not index.count(index.encode(phrase)) and index.count(ids):  # a name that the user gave
-        phrase = index.tokens.join([index.tokens.shown[each] for each in ids])
+        phrase = index.tokens.text_of(ids)
     ids = index.encode(phrase)
     if st.button("Cluster", key="to-cluster", type="tertiary", disabled=bool(row < 0)):
         (home,) = visit.run(clusters_of, analysis, [int(row)])

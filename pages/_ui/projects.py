@@ -10,8 +10,9 @@ from phraseweave.core.workspace.project_file import SUFFIX
 from phraseweave.core.workspace.records import Project
 from phraseweave.core.workspace.workspace import file_stem
 from phraseweave.pages._ui import recovery, text
-from phraseweave.pages._ui.components import Column, download, page_of, table
+from phraseweave.pages._ui.components import Column, page_of, table
 from phraseweave.pages._ui.controls import controlled
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.tab import guarded
 from phraseweave.pages._ui.uploads import uploader
 from phraseweave.pages._ui.visit import Visit

@@ -8,7 +8,7 @@ from phraseweave.core.workspace.editor import Editor
 from phraseweave.core.workspace.records import SERVED
 from phraseweave.core.workspace.workspace import file_stem
 from phraseweave.pages._ui import text
-from phraseweave.pages._ui.components import download
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.tab import guarded
 
 

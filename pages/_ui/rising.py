@@ -11,11 +11,12 @@ from phraseweave.core.errors import InputError
 from phraseweave.core.export.csv_files import to_csv
 from phraseweave.core.queries.over_time import ORDERED_FIELDS, SIGNIFICANT, rates, trend_table
 from phraseweave.pages._ui import address, controls, text
-from phraseweave.pages._ui.components import Column, Rows, chart, download, scrolling_table
+from phraseweave.pages._ui.components import Column, Rows, chart, scrolling_table
 from phraseweave.pages._ui.concordance import show_concordance
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.onward import show_links
 from phraseweave.pages._ui.trend_view import NO_FIELDS, choose_periods
-from phraseweave.pages._ui.visit import Stopped, Visit
+from phraseweave.pages._ui.visit import Visit
 
 _COLUMNS = [
     Column("Expression"),
@@ -40,8 +41,6 @@ def show_rising(visit: Visit, bar: Any) -> None:
             )
             periods, step = choose_periods(visit, fields, 50)  # more periods make a surer test
         found = visit.run(trend_table, analysis, periods.field, step, way)
-    except Stopped:
-        raise
     except InputError as error:
         text.notice(str(error))
         return

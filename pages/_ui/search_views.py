@@ -21,8 +21,9 @@ from phraseweave.core.search.matching import Hits
 from phraseweave.core.search.syntax import as_typed
 from phraseweave.core.workspace.listing import Listing
 from phraseweave.pages._ui import address, controls, text
-from phraseweave.pages._ui.components import Column, Rows, download, scrolling_table
+from phraseweave.pages._ui.components import Column, Rows, scrolling_table
 from phraseweave.pages._ui.concordance import show_concordance
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.expression_list import show_rows
 from phraseweave.pages._ui.phrase import show_phrase
 from phraseweave.pages._ui.visit import Visit

@@ -14,9 +14,10 @@ from phraseweave.core.queries.over_time import ORDERED_FIELDS, PERIODS, USUAL_PE
 from phraseweave.core.queries.search import search
 from phraseweave.core.search.matching import Hits
 from phraseweave.pages._ui import address, controls, text
-from phraseweave.pages._ui.components import Column, Rows, chart, download, scrolling_table
+from phraseweave.pages._ui.components import Column, Rows, chart, scrolling_table
 from phraseweave.pages._ui.concordance import show_concordance
-from phraseweave.pages._ui.visit import Stopped, Visit
+from phraseweave.pages._ui.downloads import download
+from phraseweave.pages._ui.visit import Visit
 
 NO_FIELDS = "These documents have no field of {}. On the Corpus page, add fields from a table with a row a file."
 
@@ -56,8 +57,6 @@ def show_trend(visit: Visit, typed: str, hits: Hits, right: Any) -> None:
             periods, _ = choose_periods(visit, fields)
         for other in filter(None, map(str.strip, others.split(";"))):
             found[other] = visit.run(search, analysis, other).occurrences
-    except Stopped:
-        raise
     except InputError as error:
         text.notice(str(error), "problem")
         return

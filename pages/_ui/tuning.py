@@ -1,14 +1,17 @@
 """The extraction controls, and what the last change to them did."""
 
+import numpy as np
 import streamlit as st
 
 from phraseweave.core import stages
 from phraseweave.core.display import charts
+from phraseweave.core.display.definitions import DEFINITIONS
+from phraseweave.core.expressions.contest import figure
+from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.queries.changes import changes
 from phraseweave.core.settings import CORRECTIONS, describe_settings
 from phraseweave.pages._ui import controls, text
-from phraseweave.pages._ui.clusters import show_expressions
-from phraseweave.pages._ui.components import chart
+from phraseweave.pages._ui.components import Column, chart, page_of, table
 from phraseweave.pages._ui.visit import Visit
 
 
@@ -58,13 +61,14 @@ def _counts(visit: Visit) -> None:
 
 def show_last_change(visit: Visit) -> None:
     after, previous = visit.analysis, visit.previous_settings()
-    if not previous or set() < after.settings.differences(previous).keys() <= set(CORRECTIONS):
+    changed = after.settings.differences(previous) if previous else {}
+    if not previous or (changed and changed.keys() <= set(CORRECTIONS)):
         return
     before = after.change(previous.values())
     # After a restart the earlier expressions would have to be worked out again: only on request.
     known = before.is_ready(stages.EXPRESSIONS)
     counts = "{:,} gained, {:,} lost by ".format(*map(len, changes(before, after))) if known else "Last change: "
-    text.lines([f"{counts}{describe_settings(after.settings.differences(previous))}"], rows=1)
+    text.lines([f"{counts}{describe_settings(changed)}"], rows=1)
     details = st.popover("What changed?", key="what-changed", on_change="rerun", type="tertiary")
     if details.open:
         with details, st.container(width=760):
@@ -72,4 +76,20 @@ def show_last_change(visit: Visit) -> None:
             for column, name, expressions in zip(st.columns(2), ("Gained", "Lost"), found, strict=True):
                 with column:
                     text.heading(f"{name}: {len(expressions):,}")
-                    show_expressions(name.lower(), expressions, 10)
+                    _show_expressions(name.lower(), expressions)
+
+
+def _show_expressions(key: str, found: Expressions) -> None:
+    above = st.container()
+    shown = found.take(page_of(key, len(found), found.spelled[:1].tobytes(), 10))
+    columns = [
+        Column("Expression", "wrap"),
+        Column("Frequency", "number"),
+        Column("Glue", "number", help=DEFINITIONS["glue"]),
+    ]
+    cells = [
+        [each, f"{frequency:,}", None if np.isnan(glue) else figure(glue)]
+        for each, frequency, glue in zip(shown.texts.to_pylist(), shown.frequency, shown.glue, strict=True)
+    ]
+    with above:
+        table(key, columns, cells)

@@ -15,11 +15,12 @@ from phraseweave.core.queries.comparison import Comparison, are_same, as_side, c
 from phraseweave.core.queries.examples import SPLIT
 from phraseweave.core.workspace.workspace import OFFER
 from phraseweave.pages._ui import address, controls, text
-from phraseweave.pages._ui.components import Column, Rows, chart, download, scrolling_table, table
+from phraseweave.pages._ui.components import Column, Rows, chart, scrolling_table, table
 from phraseweave.pages._ui.concordance import show_concordance
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.onward import show_links
 from phraseweave.pages._ui.subcorpus import choose_subcorpus
-from phraseweave.pages._ui.visit import Stopped, Visit
+from phraseweave.pages._ui.visit import Visit
 
 _VIEWS = {0: "Typical of A", 1: "Typical of B", "all": "All", "clusters": "By cluster"}
 _COLUMNS = {
@@ -54,8 +55,6 @@ def show_two_sides(visit: Visit, bar: Any) -> None:
         return
     try:
         found = visit.run(compare, a, b)
-    except Stopped:
-        raise
     except InputError as error:  # the sides' own controls mend it
         text.notice(str(error), "problem")
         return
@@ -134,7 +133,7 @@ def _list(found: Comparison, rows: Any, about: object) -> str:
 
 
 def _shares(visit: Visit, found: Comparison, sides: list[Analysis]) -> str:
-    lengths = {each: f"{each} words" for each in count_lengths(found.union)}
+    lengths = {each: text.count(each, "word") for each in count_lengths(found.union)}
     length = controls.remembered(st.selectbox, "Length", "length", lengths, label_visibility="collapsed")
     columns = [Column("Cluster", "wrap"), *(Column(f"Share of {side}", "share", width="5.5rem") for side in "AB")]
     shares = visit.run(cluster_shares, *sides, length)

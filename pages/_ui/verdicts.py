@@ -9,7 +9,7 @@ from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Verdict
 from phraseweave.core.workspace.review import Review
 from phraseweave.core.workspace.rulings import Ruling
 from phraseweave.pages._ui import text
-from phraseweave.pages._ui.components import download
+from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.tab import guarded
 from phraseweave.pages._ui.visit import Visit
 
@@ -61,7 +61,7 @@ def show_bulk_decisions(visit: Visit, rows: np.ndarray, about: object, actions: 
         return
     # The keys name the rows, so that a tick or a late click is never passed on to others.
     key, review = hash((about, visit.project.id)), visit.shown_review()
-    decided = int(np.isin(rows, np.r_[review.rows(ACCEPTED), review.rows(REJECTED)]).sum())
+    decided = int(np.isin(rows, review.judged).sum())
     st.text_input("Note for all of them", key=f"note-{key}", placeholder="Optional")
     st.checkbox("Also replace earlier decisions and notes", key=f"overwrite-{key}")
     text.aside(f"Undecided: {len(rows) - decided:,}. Decided already: {decided:,}.")

@@ -27,7 +27,7 @@ Result = TypeVar("Result")
 _PATIENCE = 0.6  # seconds before a progress bar appears
 
 
-class Stopped(InputError):
+class Stopped(Exception):
     """The user cancelled the work that the page needs."""
 
 
@@ -62,7 +62,7 @@ class Visit(Editor):
         """The line that says what is being analysed. The words are counted once they are known."""
         settings, facts = self.project.settings, [self.project.label]
         facts += [f"only {', '.join(settings.where)}"] if settings.where else []
-        with suppress(InputError):  # it is the page's to say, and the list of projects needs no corpus
+        with suppress(InputError, Stopped):  # it is the page's to say, and the list of projects needs no corpus
             if self.analysis.is_ready(stages.TOKENS) or self.analysis.is_ready(stages.EXPRESSIONS):
                 tokens = self.analysis.get(stages.TOKENS)
                 unit = {"form": "words"}.get(settings.unit, f"{settings.unit}s")

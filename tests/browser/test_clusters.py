@@ -30,7 +30,7 @@ def test_a_cluster_is_found_read_discarded_and_downloaded(server, visit):
     user.type("Search", "gold and silver")
     user.click_row("found", "gold and silver")
     assert title(user).endswith("Binomials: noun and noun")
-    user.click("Back to the cluster")
+    user.click("About this cluster")
     best = user.cells("members")
     user.click("Random sample")
     assert user.cells("members") != best

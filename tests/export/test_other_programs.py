@@ -72,6 +72,7 @@ def test_libreoffice_shows_what_was_written(format, tmp_path):
     own, file = results("terms"), tmp_path / f"expressions.{format}"
     file.write_bytes(exported(own, format)[file.name])
     options = [f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless"]
+    options += ["--infilter=CSV:44,34,76"] if format == "csv" else []  # as its import dialogue proposes
     as_csv = "csv:Text - txt - csv (StarCalc):44,34,76"  # with commas and quotation marks, in UTF-8
     subprocess.run(
         ["soffice", *options, "--convert-to", as_csv, "--outdir", tmp_path / "seen", file],
@@ -83,7 +84,9 @@ def test_libreoffice_shows_what_was_written(format, tmp_path):
     written, guard = own.expressions().to_pydict(), "'" * (format == "csv")
     assert [each["expression"] for each in seen] == written["expression"]
     assert [int(each["frequency"]) for each in seen] == written["frequency"]
-    assert [float(each["score"]) for each in seen] == pytest.approx(written["score"], abs=1e-3)
+    assert [each["score"] and float(each["score"]) for each in seen] == pytest.approx(
+        ["" if each is None else each for each in written["score"]], abs=1e-3
+    )
     notes = {each["expression"]: each["note"] for each in seen if each["note"]}
     assert notes["öffentliche Ordnung"] == f"{guard}=1+1"
     assert notes["tidal flow gauge"] == NOTES["tidal flow gauge"]

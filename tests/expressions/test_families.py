@@ -12,7 +12,7 @@ from phraseweave.core.expressions.contest import hold_contest
 from phraseweave.core.queries.comparison import compare
 from phraseweave.core.queries.why import explain
 from phraseweave.core.settings import PRESETS
-from phraseweave.core.workspace.records import ACCEPTED, Decision
+from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision
 from phraseweave.core.workspace.review import Review
 from tests.helpers import analyse, found, harbour
 
@@ -157,3 +157,39 @@ def test_two_sides_are_compared_by_family():
         for each in table
         if "sea" in each["expression"] and each["expression"].endswith(("gate", "gates"))
     ] == [(2, 2)]
+
+
+def test_an_acronym_with_two_meanings_is_named_but_not_counted():
+    listed = rows(terms("The mean sea (MS) rises. A motor ship (MS) sails. The MS sinks."))
+    assert [(listed[each]["acronym"], listed[each]["frequency"]) for each in ("mean sea", "motor ship")] == [
+        ("MS", 1)
+    ] * 2
+
+
+def test_part_of_a_name_is_no_expansion():
+    listed = rows(terms("Le dioxyde de carbone (CO2) monte. Le CO2 chauffe. Le carbone brûle.", language="fr"))
+    assert (listed["carbone"]["frequency"], listed["CO2"]["frequency"]) == (2, 2)
+
+
+def test_a_term_that_is_also_written_solid_is_no_single_word():
+    text = "The sea gate is shut. The seagate is open. We saw the seagate. We like the seagate."
+    assert (found(terms(text))["seagate"], found(terms(text, min_length=2))["sea gate"]) == (4, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "pair"),
+    [
+        ("The rat ran. The rates rose.", {"rat", "rates"}),
+        ("AIDS kills. AIDS spreads. We fear AIDS. The aid came.", {"AIDS", "aid"}),
+    ],
+)
+def test_other_words_stay_apart(text, pair):
+    assert pair <= found(terms(text)).keys()
+
+
+def test_a_name_outlasts_conflicts_and_filters_and_takes_no_other_terms():
+    changes = {"regroup": "lock=sluice", "rename": ["lock=weir", "tide=harbour"]}
+    decisions = [Decision("lock", ACCEPTED), Decision("sluices", REJECTED)]
+    assert {"weir", "tide", "harbour"} <= rows(terms(SHIPPING, **changes), *decisions).keys()
+    assert list(rows(terms(SHIPPING, **changes, min_frequency=99), *decisions)) == ["weir"]
+    assert rows(terms(SHIPPING, regroup="XQ=sea gate"))["sea gate"]["acronym"] == "XQ"

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from phraseweave.core.corpus.document import Document, Incoming
-from phraseweave.core.corpus.languages import language_code, language_name
+from phraseweave.core.corpus.languages import NO_LANGUAGE, language_code, language_name
 from phraseweave.core.corpus.readers.markup import (
     GAP,
     INLINE,
@@ -39,11 +39,11 @@ def from_tree(root: Any, file: Incoming) -> list[Document]:
     source = _code(header.get("srclang", "")) if header is not None else ""
     chosen = file.language or (source if source in segments else next(iter(segments)))
     names = ", ".join(map(language_name, segments))
-    if chosen not in segments and set(segments) != {"und"}:
+    if chosen not in segments and set(segments) != {NO_LANGUAGE}:
         raise InputError(f"It has no {language_name(chosen)}, only {names}. Choose one as the language (--language).")
     if len(segments) > 1:
         file.notes.append(f"It holds {names}. Only the {language_name(chosen)} is read; --language chooses another.")
-    elements = segments.get(chosen) or segments["und"]
+    elements = segments.get(chosen) or segments[NO_LANGUAGE]
     texts = (running_text(each, lambda inner: _ROLES.get(local_name(inner), INLINE)) for each in elements)
     return [Document("\n".join(unescaped(_PLACEHOLDER.sub("…", _FORMATTING.sub("", text))) for text in texts))]
 
@@ -73,4 +73,4 @@ def _code(tag: str) -> str:
     try:
         return language_code(tag)
     except InputError:
-        return "und"
+        return NO_LANGUAGE
