@@ -82,7 +82,7 @@ def everything(analysis):
     # The rest needs clusters of three words, which these few texts give only if none is set aside.
     analysis = analysis.change({"cluster_by": "statistics", "min_documents": 1})
     other = replace(analyse(HARBOUR), settings=analysis.settings, cache=analysis.cache).change(
-        {"where": [], "fields": []}
+        {"where": [], "fields": [], "read_as": []}
     )
     comparison, view = compare(analysis, other), analysis.get(CLUSTER_NETWORK, length=3, number=1)
     tagged = replace(other, source=analyse(TAGGED).source).change(

@@ -203,13 +203,13 @@ def test_a_passing_read_error_is_not_remembered(restart, tmp_path, monkeypatch):
     workspace = opened(tmp_path / "home", tmp_path / "corpus")
     project = workspace.open_offer("corpus")
 
-    def read_bytes(path, real=Path.read_bytes):
+    def refuse(path, *arguments, real=Path.open, **options):
         if path.name == "b.txt":
             raise PermissionError(13, "Permission denied")
-        return real(path)
+        return real(path, *arguments, **options)
 
     with monkeypatch.context() as patched:
-        patched.setattr(Path, "read_bytes", read_bytes)
+        patched.setattr(Path, "open", refuse)
         assert found(workspace.analysis(project)) == {}
         assert workspace.analysis(project).get(stages.LOADED) is workspace.analysis(project).get(stages.LOADED)
     workspace.library.tidy()  # waits for the writing
