@@ -37,7 +37,10 @@ with bar:
     example = next(iter(examples))
     typed = controls.typed("Query", "q", default=example, clears=["pick"], label_visibility="collapsed", live=False)
     if (offered := st.popover("Examples", key=f"examples-{typed}", on_change="rerun")).open:
-        frames = {each.query: f"Expressions have {', '.join(each.examples)}…" for each in visit.get(SHARED_FRAMES)}
+        frames = {
+            each.query: f"{each.fillers} expressions, with {', '.join(each.examples)}…"
+            for each in visit.get(SHARED_FRAMES)
+        }
         with offered, st.container(width=640):
             table(
                 "examples",

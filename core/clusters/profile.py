@@ -29,10 +29,10 @@ def profile(group: Group, cluster: int) -> list[Standing]:
     return standings
 
 
-def distinctions(standings: list[Standing], most: int = 3) -> list[str]:
-    """Sentences on the features that set it apart, the most unusual first."""
+def distinctions(standings: list[Standing]) -> list[str]:
+    """Sentences on the three features that most set it apart, the most unusual first."""
     unusual = [each for each in standings if abs(each.rank - 0.5) >= _UNUSUAL and _differs(each)]
-    said = [_sentence(each) for each in sorted(unusual, key=lambda each: -abs(each.rank - 0.5))[:most]]
+    said = [_sentence(each) for each in sorted(unusual, key=lambda each: -abs(each.rank - 0.5))[:3]]
     return said or ["Its features are much like those of other expressions of this length."]
 
 

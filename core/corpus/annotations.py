@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import regex
 
 from phraseweave.core.corpus.document import Document
+from phraseweave.core.corpus.spelling import HAS_WORD
 from phraseweave.core.runtime.progress import interruptible
 
 # A row is a syntactic word. The words of a contraction, such as do = de + o, share their span and form.
@@ -29,7 +29,6 @@ SCHEMA = pa.schema(
     }
 )
 Heading = tuple[str, dict[str, str]]  # a document's name and fields
-_HAS_WORD = regex.compile(r"[\p{L}\p{N}]").search
 _UNKNOWN_LEMMAS = pa.array(["<unknown>", "<UNKNOWN>", "UNKNOWN", "<none>", "<unk>", "@card@", "@ord@", "-", "--", "?"])
 
 
@@ -70,7 +69,7 @@ class Annotated:
 
     def _table(self, forms: pa.Array, starts: np.ndarray, ends_line: np.ndarray) -> tuple[pa.Table, np.ndarray]:
         """Without punctuation, and with each row's token."""
-        is_word = by_value(self.forms, lambda form: bool(_HAS_WORD(form)), bool)
+        is_word = by_value(self.forms, lambda form: bool(HAS_WORD(form)), bool)
         owners = np.arange(len(forms)) if self.tokens is None else self.tokens
         rows = np.flatnonzero(is_word[owners])
         tokens = owners[rows]

@@ -10,6 +10,7 @@ import regex
 
 from phraseweave.core.corpus.scanner import INVISIBLE
 
+HAS_WORD = regex.compile(r"[\p{L}\p{N}]").search  # and is no mere mark
 # Ligatures and the printer's forms of letters, in Latin, Hebrew and Arabic.
 _SHAPES = [*map(chr, range(0xFB00, 0xFDF0)), *map(chr, range(0xFE80, 0xFEFD)), "ŀ", "Ŀ"]
 _PLAIN = str.maketrans(

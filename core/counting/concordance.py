@@ -128,8 +128,8 @@ def _whole_words(text: str, most: int, is_cut: bool) -> str:
     return text[: max(end, 0)].rstrip()
 
 
-def distribution(found: Occurrences, bins: int = 100) -> tuple[np.ndarray, np.ndarray]:
-    """Occurrences in each of `bins` equal stretches of the corpus, and the document where each starts."""
+def distribution(found: Occurrences) -> tuple[np.ndarray, np.ndarray]:
+    """Occurrences in each of a hundred equal stretches of the corpus, and the document where each starts."""
     tokens = found.tokens
-    counts, edges = np.histogram(found.firsts, bins, (0, len(tokens.ids)))
+    counts, edges = np.histogram(found.firsts, 100, (0, len(tokens.ids)))
     return counts, tokens.document_of(np.maximum(edges[:-1], tokens.document_starts[0]))

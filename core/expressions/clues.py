@@ -124,8 +124,10 @@ class Clues:
 
     @cached_property
     def is_free(self) -> np.ndarray:
-        """Whether it recurs with varied neighbours. An article before it, or "of" after it, counts as varied."""
-        before, after = (self._same(side) * ~self._is_beside(side, "DL"[side]) for side in (BEFORE, AFTER))
+        """Whether it recurs with varied neighbours. An article before it or after its preposition counts as varied,
+        and so does "of" after it."""
+        is_expected = self._is_beside(AFTER, "L") | (self._is_beside(AFTER, "D") & self.shaped("[IRL].*[IL]"))
+        before, after = self._same(BEFORE) * ~self._is_beside(BEFORE, "D"), self._same(AFTER) * ~is_expected
         same, count = np.maximum(before, after), self.sets.count
         return (count >= 4) & (count - same >= 3) & (same <= 0.7 * count)
 

@@ -196,7 +196,8 @@ def _is_set_phrase(clues: Clues) -> np.ndarray:
     recurs = clues.is_free & (clues.sets.count >= 8) & (clues.whole >= 0.3)
     shaped = clues.shaped("I.*[NI]|N[IL]N|[RrC][^XVv]*[Rr]|SV|A[IL]N") & (clues.sets.length <= 4)
     stands_alone = (clues.alone >= 0.75) & (clues.habits.documents >= 2) & clues.shaped("[ITD].{0,2}[VAI]|OXTV")
-    is_frame = clues.is_free & (clues.sets.count >= 30) & clues.shaped("INT|[RrI][Rr][SI]")  # "in order to"
+    governs = clues.shaped("R[IL]") & (clues.kept_to >= 0.5)  # "conformément à"
+    is_frame = clues.is_free & (clues.sets.count >= 30) & (governs | clues.shaped("INT|[RrI][Rr][SI]"))  # "in order to"
     return (
         is_frame
         | (recurs & shaped)

@@ -115,10 +115,10 @@ def _pooled_families(
     return edited(families, lexicon, regroup, rename)
 
 
-def _compare(index: Finder, a: Expressions, b: Expressions, lexicon_a: Lexicon, lexicon_b: Lexicon) -> Comparison:
-    tokens, border, sizes = index.tokens, len(a.tokens.ids), (a.tokens.size, b.tokens.size)
+def _compare(finder: Finder, a: Expressions, b: Expressions, lexicon_a: Lexicon, lexicon_b: Lexicon) -> Comparison:
+    tokens, border, sizes = finder.tokens, len(a.tokens.ids), (a.tokens.size, b.tokens.size)
     examples, lengths = np.r_[a.example, border + b.example], np.r_[a.length, b.length]
-    found = index.find_all(tokens.ids_of(tokens.spelled_at(examples, lengths)))
+    found = finder.find_all(tokens.ids_of(tokens.spelled_at(examples, lengths)))
     rows, row_of = found.distinct()
     found, selected = found.take(rows), np.zeros((len(rows), 2), bool)
     selected[row_of[: len(a)], 0] = selected[row_of[len(a) :], 1] = True
@@ -134,11 +134,11 @@ def _compare(index: Finder, a: Expressions, b: Expressions, lexicon_a: Lexicon, 
         return np.r_[getattr(a, name), getattr(b, name)][rows]
 
     # A family keeps the citation form that its side gave it.
-    examples = examples[rows] if isinstance(index, Families) else habits.example
+    examples = examples[rows] if isinstance(finder, Families) else habits.example
     lengths = lengths[rows]
     spelled = tokens.spelled_at(examples, lengths)
     union = Expressions(
-        finder=index,
+        finder=finder,
         spelled=spelled,
         length=lengths,
         alphabetical=np.argsort(np.lexsort(tokens.ids_of(spelled).T[::-1])),
@@ -185,7 +185,7 @@ _FAMILIES = Stage(
 )
 _COMPARISON = Stage(
     _compare,
-    index=Switch[Any]("ranking", {name: _FAMILIES if each.groups_forms else _INDEX for name, each in RANKERS.items()}),
+    finder=Switch[Any]("ranking", {name: _FAMILIES if each.groups_forms else _INDEX for name, each in RANKERS.items()}),
     a=stages.EXPRESSIONS,
     b=Other(stages.EXPRESSIONS),
     lexicon_a=stages.LEXICON,

@@ -24,6 +24,7 @@ from phraseweave.core.runtime.stage import Stage
 from phraseweave.core.settings import LONGEST
 
 _DISCOUNT = 0.85
+_MOST_RESTS = 5
 _CONSIDERED = 100  # expressions, for each length of context
 _KEYS = ["abc", "def", "ghi", "jkl", "mno", "pqrs", "tuv", "wxyz"]
 _KEYPAD = str.maketrans(
@@ -93,7 +94,7 @@ class Predictor:
             for text, chance in zip([tokens.shown[word] for word in words[best]], chances[best], strict=True)
         ]
 
-    def rests(self, typed: str, expressions: Expressions, most: int = 5) -> list[Suggestion]:
+    def rests(self, typed: str, expressions: Expressions) -> list[Suggestion]:
         """What would complete an expression, the likeliest first. Each is a share of the same occurrences: those of
         the longest context that any follows, with the letters typed so far."""
         tokens = self.index.tokens
@@ -107,7 +108,7 @@ class Predictor:
             words, seen = self.index.followers(recent) if recent else (np.arange(len(may_follow)), tokens.counts)
             counts = np.array([self.index.count([*recent, *tokens.ids_of(np.array(rest))]) for rest in rests], int)
             if counts.any():
-                best = np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))]
+                best = np.argsort(-counts, kind="stable")[: min(_MOST_RESTS, np.count_nonzero(counts))]
                 texts = [tokens.join([tokens.spellings[each] for each in rests[place]]) for place in best]
                 return [
                     Suggestion(text, kept + text + tokens.gap_after(text[-1]), count / seen[may_follow[words]].sum())

@@ -32,9 +32,9 @@ def shared_frames(expressions: Expressions) -> list[Frame]:
             sizes = np.bincount(group)
             order = np.lexsort((*fixed[first_of_each(group)].T[::-1], -sizes))
             found += [(rows[group == each], slot) for each in order[:_MOST_FRAMES] if sizes[each] > 1]
-    frames, written = [], "{{{}}}" if tokens.lemmas else "{}"
+    frames = []
     for rows, slot in sorted(found, key=lambda each: -len(each[0]))[:_MOST_FRAMES]:
-        shown = [written.format(as_typed(tokens.shown[word])) for word in words[rows[0]] if word]
+        shown = [as_typed(tokens.shown[word], tokens.lemmas) for word in words[rows[0]] if word]
         shown[slot] = "*"
         examples = [tokens.shown[word] for word in words[rows[:5], slot]]
         frames.append(Frame(" ".join(shown), len(rows), examples))

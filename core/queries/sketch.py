@@ -96,10 +96,10 @@ class Sketch:
         return self.found.take(self.hits[wanted]), others[wanted]
 
 
-def best_of_each(table: pa.Table, most: int = 6) -> pa.Table:
+def best_of_each(table: pa.Table) -> pa.Table:
     """Of a sketch's table: each relation's strongest."""
     names = pc.index_in(table["relation"], pa.array(NAMES)).to_numpy()
-    rows = np.arange(len(names)) - np.searchsorted(names, names) < most
+    rows = np.arange(len(names)) - np.searchsorted(names, names) < 6
     # A relation that the word seldom has is mostly the tagger's mistakes.
     return table.filter(
         rows & (np.bincount(names, table["frequency"])[names] >= 0.01 * pc.sum(table["frequency"], min_count=0).as_py())

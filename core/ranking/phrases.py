@@ -74,4 +74,5 @@ RANKER = Ranker(
     signals=_SIGNALS,
     judge=_judge,
     method="{localmaxs}",
+    by_localmaxs=True,
 )

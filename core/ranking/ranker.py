@@ -52,6 +52,7 @@ class Ranker:
     signals: Mapping[str, Signal]
     judge: Callable[[Hearing], tuple[bool, str]]  # whether it admits the phrase, and why
     method: str  # for a methods paragraph, around {localmaxs}
+    by_localmaxs: bool = False  # whether the glue measure and the rule decide what it lists
     fragments_last: bool = True  # and folded away; not where being whole is beside the point
     links_verbs: bool = False  # whether it counts verbs with their partners, in place of running text
     groups_forms: bool = False  # whether a row is a family. Then its stages may name `families` and `facts` too.

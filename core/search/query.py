@@ -5,11 +5,12 @@ from typing import Literal
 
 import regex
 
+from phraseweave.core.corpus.spelling import HAS_WORD
+
 Attribute = Literal["word", "lemma", "tag"]
 _SPECIAL = regex.compile(r'[\\.^$*+?()[\]{}|"]')
 _LITERAL = regex.compile(r"(?:[^\\.^$*+?()[\]{}|]|\\\W)*")
 _PLAIN = regex.compile(r"(?:[\p{L}\p{M}\p{N}'|-]|\.[*+]|\\\.)*")
-HAS_WORD = regex.compile(r"[\p{L}\p{N}]").search
 
 
 @dataclass(frozen=True)

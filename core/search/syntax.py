@@ -9,9 +9,9 @@ from typing import Any, NoReturn, Protocol, get_args
 import regex
 
 from phraseweave.core.corpus.gaps import TSHEG
-from phraseweave.core.corpus.spelling import counted
+from phraseweave.core.corpus.spelling import HAS_WORD, counted
 from phraseweave.core.errors import QueryError
-from phraseweave.core.search.query import ANY_WORD, HAS_WORD, Attribute, Condition, Item, Joined, Query, Test, escaped
+from phraseweave.core.search.query import ANY_WORD, Attribute, Condition, Item, Joined, Query, Test, escaped
 
 MOST_REPEATS = 12
 MOST_SLOTS = 60  # the matcher has a bit for each
@@ -76,9 +76,10 @@ def parse(typed: str, vocabulary: Vocabulary) -> Query:
     return Query(cql, items)
 
 
-def as_typed(word: str) -> str:
+def as_typed(word: str, is_lemma: bool = False) -> str:
     """A word of the corpus, as the simple syntax takes it literally."""
-    return regex.sub(r'[\\*{}|_…\s["]|\.(?=\.\.)', r"\\\g<0>", word)
+    literal = regex.sub(r'[\\*{}|_…\s["]|\.(?=\.\.)', r"\\\g<0>", word)
+    return f"{{{literal}}}" if is_lemma else literal
 
 
 @cache

@@ -105,10 +105,10 @@ class Editor:
         self._rule_on([phrase], lambda ruling, saved_as: ruling.annotated(saved_as, note, seen), _VERBS[None])
 
     def _rule_on(self, phrases: Sequence[str], rule: Callable[[Ruling, str], list[Decision]], verb: str) -> None:
-        index, corpus = self.analysis.get(stages.FINDER), self.analysis.get(stages.CORPUS)
-        wanted = {identity(index, each): (each, as_written(corpus, index, each)) for each in phrases}
+        finder, corpus = self.analysis.get(stages.FINDER), self.analysis.get(stages.CORPUS)
+        wanted = {identity(finder, each): (each, as_written(corpus, finder, each)) for each in phrases}
         with self._edit() as parts:
-            rulings, changed = gather(index, parts.decisions()), []
+            rulings, changed = gather(finder, parts.decisions()), []
             for key, (shown, saved_as) in wanted.items():
                 if decisions := rule(rulings.get(key, Ruling()), saved_as):
                     changed.append(shown)
@@ -118,12 +118,12 @@ class Editor:
 
     def correct_kind(self, phrase: str, kind: Kind) -> None:
         """Choosing our own kind takes a correction back."""
-        index, corpus = self.analysis.get(stages.FINDER), self.analysis.get(stages.CORPUS)
-        (judgement,) = judge_kinds(self.analysis, [ids := index.encode(phrase)])
-        own = [] if judgement and judgement.found == kind else [f"{as_written(corpus, index, phrase)}={kind}"]
+        finder, corpus = self.analysis.get(stages.FINDER), self.analysis.get(stages.CORPUS)
+        (judgement,) = judge_kinds(self.analysis, [ids := finder.encode(phrase)])
+        own = [] if judgement and judgement.found == kind else [f"{as_written(corpus, finder, phrase)}={kind}"]
         with self._edit() as parts:
             settings = parts.settings()
-            others = [each for each in settings.corrected_kinds if index.encode(split_correction(each)[0]) != ids]
+            others = [each for each in settings.corrected_kinds if finder.encode(split_correction(each)[0]) != ids]
             parts.set_settings(settings.change({"corrected_kinds": [*others, *own]}))
             parts.record(f"set the kind of “{phrase}” to {kind}")
 
@@ -166,8 +166,8 @@ class Editor:
             parts.record(description)
 
     def add_phrase(self, typed: str) -> None:
-        index = self.analysis.get(stages.FINDER)
-        if not len(index.occurrences(index.encode(typed))):
+        finder = self.analysis.get(stages.FINDER)
+        if not len(finder.occurrences(finder.encode(typed))):
             raise InputError(f"“{typed}” does not occur in this corpus, so it cannot be added.")
         self.decide([self.review().spelling(typed)], verdict=ACCEPTED)
 

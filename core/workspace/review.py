@@ -91,18 +91,18 @@ class Review:
 
     def spelling(self, typed: str) -> str:
         """What to save a decision on a typed phrase under: the corpus's own spelling of it."""
-        index = self.analysis.get(stages.FINDER)
-        ids, tokens = index.encode(typed), index.tokens
+        finder = self.analysis.get(stages.FINDER)
+        ids, tokens = finder.encode(typed), finder.tokens
         if (row := self.row_of(typed)) >= 0:
             return self.table([row])["expression"][0].as_py()
-        if tokens.lemmas or not len(found := index.occurrences(ids).take(slice(10_000))):
+        if tokens.lemmas or not len(found := finder.occurrences(ids).take(slice(10_000))):
             return tokens.join(tokens.split(typed))
         return Counter(tokens.texts(tokens.spelled[found.positions]).to_pylist()).most_common(1)[0][0]
 
     @cached_property
     def figures(self) -> pa.Table:
         """Every row's text and counts. The later rows have no glue or score, and `example` 0 if they do not occur."""
-        expressions, index = self.analysis.get(stages.EXPRESSIONS), self.analysis.get(stages.FINDER)
+        expressions, finder = self.analysis.get(stages.EXPRESSIONS), self.analysis.get(stages.FINDER)
         columns = ("length", "frequency", "documents", "dispersion", "score", "glue", "local_maximum", "example")
         own = pa.table(
             {"expression": self._texts()}
@@ -114,9 +114,9 @@ class Review:
         if chance := ranker_of(self.analysis.settings).chance:
             own = own.append_column("chance", pa.array(chance(expressions.score)))
         families = families_of(self.analysis)
-        later, phrases = [], [index.encode(each.phrase) for each in self.left_out]
+        later, phrases = [], [finder.encode(each.phrase) for each in self.left_out]
         for ruling, ids, judgement in zip(self.left_out, phrases, judge_kinds(self.analysis, phrases), strict=True):
-            found = index.occurrences(ids)
+            found = finder.occurrences(ids)
             later.append(
                 {
                     "expression": families.text_of(ruling.phrase) if families else ruling.phrase,

@@ -83,7 +83,7 @@ def _why(visit: Visit, phrase: str) -> None:
     text.notice(f"{found.verdict} {found.advice}", "good" if found.kept else "info")
     if found.remedy:
         st.button("Use those settings", f"remedy-{phrase}", on_click=guarded(visit.change), args=(found.remedy,))
-    elif found.advice and visit.project.settings.ranking == "phrases":
+    elif found.advice and ranker_of(visit.project.settings).by_localmaxs:
         text.body("Bundles and Verbs, on the left, may have it: they do not ask a phrase to beat its neighbours.")
     if found.judgement:
         text.body(f"Kind: {found.judgement.kind}. {found.judgement.reason}")

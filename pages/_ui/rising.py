@@ -66,7 +66,7 @@ def show_rising(visit: Visit, bar: Any) -> None:
         ]
         return cells, [each["expression"] for each in rows]
 
-    phrase, index = address.get("pick") or found["expression"][0].as_py(), analysis.get(stages.FINDER)
+    phrase, finder = address.get("pick") or found["expression"][0].as_py(), analysis.get(stages.FINDER)
     left, right = st.columns([9, 11])
     with left:
         about = (analysis.key(stages.FILTERED), periods.field, step, way)
@@ -81,7 +81,7 @@ def show_rising(visit: Visit, bar: Any) -> None:
             on_select=lambda each: address.put({"pick": each}),
         )
     with right:
-        occurrences = index.occurrences(index.encode(phrase))
+        occurrences = finder.occurrences(finder.encode(phrase))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             text.heading(phrase)
             show_links(visit, phrase)

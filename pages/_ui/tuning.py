@@ -9,6 +9,7 @@ from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.expressions.contest import figure
 from phraseweave.core.expressions.table import Expressions
 from phraseweave.core.queries.changes import changes
+from phraseweave.core.ranking import ranker_of
 from phraseweave.core.settings import CORRECTIONS, describe_settings
 from phraseweave.pages._ui import controls, text
 from phraseweave.pages._ui.components import Column, chart, page_of, table
@@ -17,16 +18,17 @@ from phraseweave.pages._ui.visit import Visit
 
 def extraction_controls(visit: Visit) -> None:
     settings = visit.project.settings
+    contest, decides = ("measure", "rule"), ranker_of(settings).by_localmaxs
     with st.sidebar:
         controls.preset(visit)
         least = "min_per_million" if settings.min_per_million else "min_frequency"
-        controls.setting(visit, least, "min_documents", "max_length", "measure", "rule", "case")
+        controls.setting(visit, least, "min_documents", "max_length", *contest * decides, "case")
         more = st.expander("More filters and word lists", key="word-lists", on_change="rerun")
     if more.open:
         visit.expressions()
         with more:
             other = "min_frequency" if settings.min_per_million else "min_per_million"
-            controls.setting(visit, other, "min_length", "fold_nested")
+            controls.setting(visit, other, "min_length", "fold_nested", *contest * (not decides))
             words = visit.analysis.get(stages.LEXICON).function_words
             controls.word_list(visit, "function_words", words, "Empty the box to get that list back.")
             controls.word_list(visit, "glossary", list(settings.glossary), "One on each line.")

@@ -156,5 +156,5 @@ def _evidence(visit: Visit, sides: list[Analysis], phrase: str, usual: int) -> N
             default=usual,
             label_visibility="collapsed",
         )
-    index = sides[side].get(stages.FINDER)
-    show_concordance(sides[side], index.occurrences(index.encode(phrase)), "side", bar=bar)
+    finder = sides[side].get(stages.FINDER)
+    show_concordance(sides[side], finder.occurrences(finder.encode(phrase)), "side", bar=bar)

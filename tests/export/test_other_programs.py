@@ -91,3 +91,10 @@ def test_libreoffice_shows_what_was_written(format, tmp_path):
     assert notes["öffentliche Ordnung"] == f"{guard}=1+1"
     assert notes["tidal flow gauge"] == NOTES["tidal flow gauge"]
     assert notes["TRUE 007"] == "007" or format == "csv"  # where no type can be given
+
+
+def test_a_termbase_has_no_variant_that_differs_only_in_its_capitals():
+    text = "The sea gate is shut. Sea gate keepers rest. The sea gates open. We saw the sea gate."
+    root = etree.fromstring(exported(Results(Review(analyse(text, **PRESETS["terms"]))), "tbx")["terms.tbx"])
+    (entry,) = root.xpath("//termEntry[.//term = 'sea gate']")
+    assert [each.text for each in entry.iter("term")] == ["sea gate", "sea gates"]

@@ -1,20 +1,24 @@
 """Terms as families: what they hold, what they are called, and what users can do to them."""
 
+import re
 from collections import Counter
 
 import numpy as np
 import pytest
 from hypothesis import given, strategies
 
+from phraseweave.cli import main
 from phraseweave.core import stages
+from phraseweave.core.export.methods import methods_paragraph
 from phraseweave.core.export.tables import Results
 from phraseweave.core.expressions.contest import hold_contest
 from phraseweave.core.queries.comparison import compare
+from phraseweave.core.queries.over_time import trend_table
 from phraseweave.core.queries.why import explain
 from phraseweave.core.settings import PRESETS
 from phraseweave.core.workspace.records import ACCEPTED, REJECTED, Decision
 from phraseweave.core.workspace.review import Review
-from tests.helpers import analyse, found, harbour
+from tests.helpers import addresses, analyse, exported, found, harbour
 
 
 def terms(text, **settings):
@@ -193,3 +197,39 @@ def test_a_name_outlasts_conflicts_and_filters_and_takes_no_other_terms():
     assert {"weir", "tide", "harbour"} <= rows(terms(SHIPPING, **changes), *decisions).keys()
     assert list(rows(terms(SHIPPING, **changes, min_frequency=99), *decisions)) == ["weir"]
     assert rows(terms(SHIPPING, regroup="XQ=sea gate"))["sea gate"]["acronym"] == "XQ"
+
+
+def test_a_term_in_quotes_that_opens_an_item_is_being_defined():
+    rest = "a door that the crew will shut before they sail out on the tide."
+    text = f'The sea gate, {rest}\n4. "Sea gate", {rest}'
+    assert rows(terms(text))["sea gate"]["example"].endswith(f'"Sea gate", {rest}')
+
+
+def test_a_family_is_folded_under_the_longer_one_that_holds_any_of_its_forms():
+    text = "The crew lists committee met. " * 5 + "The crew list committee met. " * 4
+    pair = {"crew list", "crew lists committee"}
+    assert pair <= found(terms(text)).keys()
+    assert pair & found(terms(text, fold_nested=True)).keys() == {"crew lists committee"}
+
+
+def test_single_words_have_no_medoid_and_are_not_called_1_words():
+    results = Results(Review(harbour(**PRESETS["terms"])))
+    assert {row["length"] > 1 for row in results.expressions().to_pylist() if row["is_medoid"]} == {True}
+    assert not re.search(r"\b1 words", exported(results, "html")["report.html"].decode())
+
+
+def test_the_methods_paragraph_names_only_changes_that_had_an_effect():
+    changes = {"regroup": "sea gate=fish market", "corrected_kinds": "no such=name"}
+    assert "by hand" not in methods_paragraph(harbour(**changes))
+    assert "made by hand: 1." in methods_paragraph(harbour(**PRESETS["terms"] | changes))
+
+
+def test_a_change_to_a_family_that_is_not_there_is_remarked_on(tmp_path, capsys):
+    changes = ["--regroup", "kraken=sea gate", "--rename", "harbour=port"]
+    main(["analyze", "sample:harbour", "--preset", "terms", *changes, "--out", str(tmp_path)])
+    assert re.findall("“(.*)” is no term here", capsys.readouterr().err) == ["kraken"]
+
+
+def test_single_words_rise_among_the_phrases_and_ahead_of_fragments():
+    kinds = trend_table(addresses().change(PRESETS["terms"]), "year", 10, 1)["kind"].to_pylist()
+    assert kinds.index("single word") < kinds.index("noun phrase") + 10 < kinds.index("fragment")

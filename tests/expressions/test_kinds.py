@@ -105,6 +105,21 @@ def test_without_a_tagger_function_words_and_neighbours_find_the_fragments():
     assert judged(analysis, "punainen talo").tag_pattern == ""
 
 
+def test_a_preposition_of_several_words_may_always_have_an_article_after_it():
+    frames = ["They paid {} tax", "We met {} plan", "It was built {} law", "She wrote {} rules", "He came {} order"]
+    text = ". ".join(each.format("in accordance with the") for each in frames)
+    assert judged(analyse(text), "in accordance with").kind == "locution"
+
+
+def test_what_only_completes_a_noun_is_no_locution():
+    nouns = ["texto", "título", "autor", "fim", "tema"]
+    text = " ".join(
+        f"O {noun} do artigo {rest}."
+        for noun, rest in zip(nouns, ["mudou", "é bom", "saiu", "veio", "caiu"], strict=True)
+    )
+    assert "completes a noun" in judged(analyse(text, language="pt"), "do artigo").reason
+
+
 def test_a_corpus_with_its_own_tags_has_kinds_in_any_language():
     lines = ["Iso_ADJ koira_NOUN haukkuu_VERB", "Näin_VERB että_SCONJ Iso_ADJ koira_NOUN nukkui_VERB"] * 3
     analysis = analyse({"a.pos": "\n".join(lines)}, language="fi")
