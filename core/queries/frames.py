@@ -34,7 +34,7 @@ def shared_frames(expressions: Expressions) -> list[Frame]:
             found += [(rows[group == each], slot) for each in order[:_MOST_FRAMES] if sizes[each] > 1]
     frames = []
     for rows, slot in sorted(found, key=lambda each: -len(each[0]))[:_MOST_FRAMES]:
-        shown = [as_typed(tokens.shown[word], tokens.lemmas) for word in words[rows[0]] if word]
+        shown = [as_typed(tokens.shown[word], bool(tokens.lemmas)) for word in words[rows[0]] if word]
         shown[slot] = "*"
         examples = [tokens.shown[word] for word in words[rows[:5], slot]]
         frames.append(Frame(" ".join(shown), len(rows), examples))

@@ -24,7 +24,7 @@ def show_links(visit: Visit, phrase: str, *, network: bool = True) -> None:
         "Network", key="to-network", type="tertiary", disabled=len(ids) < 2 or not index.count(ids)
     ):
         address.go("networks", {"mode": "phrase", "phrase": phrase})
-    words = {word: as_typed(word, index.tokens.lemmas) for word in index.tokens.split(phrase)}
+    words = {word: as_typed(word, bool(index.tokens.lemmas)) for word in index.tokens.split(phrase)}
     gap = " ... " if len(index.tokens.origins) else " "  # a verb may stand apart from its partners
     queries = {phrase: gap.join(words[word] for word in index.tokens.split(phrase))} | words
     with st.popover("Collocates", type="tertiary"), st.container(width=260):

@@ -206,7 +206,7 @@ def test_a_term_in_quotes_that_opens_an_item_is_being_defined():
 
 
 def test_a_family_is_folded_under_the_longer_one_that_holds_any_of_its_forms():
-    text = "The crew lists committee met. " * 5 + "The crew list committee met. " * 4
+    text = "The crew lists committee met. " * 18 + "The crew list committee met. " * 2 + "The crew list is long."
     pair = {"crew list", "crew lists committee"}
     assert pair <= found(terms(text)).keys()
     assert pair & found(terms(text, fold_nested=True)).keys() == {"crew lists committee"}
