@@ -42,9 +42,8 @@ class Network:
 
         def tag_block(block: slice) -> None:
             local = pa.array(padded[block.start : block.stop + 2 * reach]).dictionary_encode()
-            sums = _multiply_out(vectors, local.dictionary.to_numpy(), hidden).reshape(
-                -1, WINDOW, len(self.hidden_bias)
-            )
+            sums = np.zeros((len(local.dictionary), *self.hidden.shape[::2]), np.float32)  # NumPy's pages are larger
+            _multiply_out(vectors, local.dictionary.to_numpy(), hidden, sums.reshape(len(sums), hidden.shape[1]))
             _classify(local.indices.to_numpy(), sums, self.hidden_bias, self.output, self.output_bias, classes[block])
 
         parallel_map(tag_block, slices(len(codes), CORES * (1 + len(codes) // (CORES * _BLOCK))), "Tagging")
@@ -79,9 +78,8 @@ def _sum_rows(table: np.ndarray, steps: np.ndarray, rows: np.ndarray) -> np.ndar
 
 
 @unordered_kernel
-def _multiply_out(vectors: np.ndarray, words: np.ndarray, hidden: np.ndarray) -> np.ndarray:
-    """A row for each of these `words`: its vector times `hidden`."""
-    sums = np.zeros((len(words), hidden.shape[1]), np.float32)
+def _multiply_out(vectors: np.ndarray, words: np.ndarray, hidden: np.ndarray, sums: np.ndarray) -> None:
+    """Add to a row of `sums` for each of these `words` its vector times `hidden`."""
     for row in range(len(words)):
         vector, own = vectors[words[row]], sums[row]
         for i in range(0, WIDTH, 4):  # four rows in one pass
@@ -89,7 +87,6 @@ def _multiply_out(vectors: np.ndarray, words: np.ndarray, hidden: np.ndarray) ->
             w, x, y, z = vector[i], vector[i + 1], vector[i + 2], vector[i + 3]
             for unit in range(len(own)):
                 own[unit] += w * a[unit] + x * b[unit] + y * c[unit] + z * d[unit]
-    return sums
 
 
 @unordered_kernel
