@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from phraseweave.core.runtime.arrays import equal_rows, first_of_each
 
@@ -46,5 +47,7 @@ def are_among(classes: np.ndarray, *names: str) -> np.ndarray:
 def tag_patterns(classes: np.ndarray) -> pa.Array:
     """For each row of codes, their names, as in "ADJ NOUN"."""
     pattern_of = equal_rows(classes)
-    distinct = [" ".join(UPOS[code] for code in row if code) for row in classes[first_of_each(pattern_of)].tolist()]
-    return pa.array(distinct, pa.string()).take(pattern_of)
+    distinct = classes[first_of_each(pattern_of)]
+    ends = np.r_[0, np.count_nonzero(distinct, axis=1).cumsum()]
+    names = pa.ListArray.from_arrays(ends, pa.array(UPOS).take(distinct[distinct > 0]))
+    return pc.binary_join(names, " ").take(pattern_of)

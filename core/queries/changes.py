@@ -6,8 +6,8 @@ import pyarrow.compute as pc
 
 from phraseweave.core import stages
 from phraseweave.core.analysis import Analysis
+from phraseweave.core.expressions.families import exact_keys
 from phraseweave.core.expressions.table import Expressions
-from phraseweave.core.runtime.arrays import packed_rows
 from phraseweave.core.runtime.stage import Other, Stage
 from phraseweave.core.runtime.threads import parallel_map
 
@@ -18,8 +18,8 @@ def changes(before: Analysis, after: Analysis) -> tuple[Expressions, Expressions
 
 
 def _changes(old: Expressions, new: Expressions) -> tuple[Expressions, Expressions]:
-    same_words = old.tokens is new.tokens and old.spelled.shape[1] == new.spelled.shape[1]  # quicker than their texts
-    was, now = (packed_rows(each.tokens.ids_of(each.spelled)) if same_words else each.texts for each in (old, new))
+    same_words = old.tokens is new.tokens  # quicker than their texts
+    was, now = (pa.array(exact_keys(each.words())) if same_words else each.texts for each in (old, new))
     lost, gained = _unpaired(was, now)
     if not same_words and (old.tokens.folded or new.tokens.folded):
         rest = _unpaired(pc.utf8_lower(was.take(lost)), pc.utf8_lower(now.take(gained)))

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
@@ -224,10 +222,8 @@ def _capitals(d: Dossier) -> Columns:
 
 
 def _wording(d: Dossier) -> Columns:
-    lexicon, words = d.lexicon, pa.array(d.tokens.words)
+    lexicon = d.lexicon
     content = (~lexicon.is_break[d.words]).sum(axis=1)
-    letters = np.log(np.array(pc.utf8_length(words)).clip(1, 20))
-    shapes = [d.has(np.array(pc.match_substring_regex(words, each))) for each in ("-", r"\pN", "'.?$")]
     small = [d.has(lexicon.is_link), d.has(lexicon.is_function & ~lexicon.is_link), d.has(lexicon.is_code)]
     return [
         d.length == 1,
@@ -235,8 +231,8 @@ def _wording(d: Dossier) -> Columns:
         content == 3,
         (content - 3).clip(0),
         *small,
-        *shapes,
-        *(letters[each] for each in d.ends),
+        *map(d.has, d.facts.shapes),
+        *(d.facts.letters[each] for each in d.ends),
     ]
 
 

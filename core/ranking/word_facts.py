@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from phraseweave.core.corpus.general_use import general_shares
 from phraseweave.core.corpus.lexicon import Lexicon
@@ -21,6 +23,8 @@ class WordFacts:
     as_head: np.ndarray  # of how many repeated families of two or three words
     as_modifier: np.ndarray
     bursts: np.ndarray
+    letters: np.ndarray  # the logarithm of its length
+    shapes: np.ndarray  # a row each for having a hyphen, a digit and a final apostrophe
     # These are empty for a language whose general frequencies are not known.
     rarity: np.ndarray  # in general use, in powers of ten
     excess: np.ndarray  # how much commoner it is here, likewise
@@ -43,8 +47,12 @@ def word_facts(families: Families, lexicon: Lexicon) -> WordFacts:
     own = families.sets(families.owners_of(np.arange(len(stem), dtype=np.int32)[:, None]))
     repeated = (near[own.first + (own.count - 1).clip(0)] - near[own.first]) / own.count.clip(1)
     bursts = burstiness(repeated, own.count, len(tokens.ids), own.count)
+    words = pa.array(tokens.words)
+    letters = np.log(np.array(pc.utf8_length(words)).clip(1, 20))
+    shapes = np.array([np.array(pc.match_substring_regex(words, each)) for each in ("-", r"\pN", "'.?$")])
+    known = (count, head, modifier, bursts, letters, shapes)
     if (shares := general_shares(tokens.shown, tokens.language)) is None:
-        return WordFacts(count, head, modifier, bursts, *[np.zeros(0)] * 4)
+        return WordFacts(*known, *[np.zeros(0)] * 4)
     # Where case is kept, each capitalisation would add the word's share again.
     caseless = np.unique(np.array(tokens.caseless, object), return_index=True)[1] if not tokens.folded else slice(None)
     share = np.bincount(stem[caseless], shares[caseless], stem.max() + 1)[stem].clip(2e-8, 1e-2)
@@ -55,9 +63,7 @@ def word_facts(families: Families, lexicon: Lexicon) -> WordFacts:
     is_key = (standing < np.log(60))[tokens.ids]
     company = np.add.reduceat(is_key, np.arange(0, len(is_key), WINDOW), dtype=np.float32)
     company = np.convolve(np.pad(company, 1, "edge"), [1, 1, 1], "valid")
-    return WordFacts(
-        count, head, modifier, bursts, -np.log10(share), excess, standing, company / max(company.mean(), 1e-9)
-    )
+    return WordFacts(*known, -np.log10(share), excess, standing, company / max(company.mean(), 1e-9))
 
 
 def burstiness(share: np.ndarray, count: np.ndarray, size: int, seen: np.ndarray) -> np.ndarray:

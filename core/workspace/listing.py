@@ -48,7 +48,14 @@ class Listing:
         return f"{'-'.join(['expressions', *words])[:80]}.{suffix}"
 
     def rows(self, review: Review) -> np.ndarray:
-        """The whole list is what the settings give, and whatever else the user has accepted."""
+        order = self._order(review)
+        rows = order[self.keeps(review)[order]]
+        if self.sort in ("score", "learned") and ranker_of(review.analysis.settings).fragments_last:
+            return rows[np.argsort(review.is_fragment[rows], kind="stable")]
+        return rows
+
+    def keeps(self, review: Review) -> np.ndarray:
+        """By row. The whole list is what the settings give, and whatever else the user has accepted."""
         figures = review.figures
         keep = np.arange(len(figures)) < review.extracted
         if self.status in (ACCEPTED, REJECTED):
@@ -64,13 +71,9 @@ class Listing:
         wanted = {"length": self.length, "kind": self.kind != FOLDED and self.kind, "tag_pattern": self.tag_pattern}
         for name in filter(wanted.get, wanted):
             keep &= _equal(figures[name], wanted[name])
-        is_fragment = _equal(figures["kind"], "fragment")
         if self.kind == FOLDED and self.status != REJECTED:
-            keep &= ~is_fragment | itself | np.isin(np.arange(len(keep)), review.rows(ACCEPTED))
-        rows = self._sorted(review, keep)
-        if self.sort in ("score", "learned") and ranker_of(review.analysis.settings).fragments_last:
-            return rows[np.argsort(is_fragment[rows], kind="stable")]
-        return rows
+            keep &= ~review.is_fragment | itself | np.isin(np.arange(len(keep)), review.rows(ACCEPTED))
+        return keep
 
     @property
     def is_phrase(self) -> bool:
@@ -79,21 +82,18 @@ class Listing:
 
     def folded(self, review: Review) -> int:
         """How many fragments it would show if they were not folded away."""
-        return len(replace(self, kind="").rows(review)) - len(self.rows(review)) if self.kind == FOLDED else 0
+        return int(replace(self, kind="").keeps(review).sum() - self.keeps(review).sum()) if self.kind == FOLDED else 0
 
-    def _sorted(self, review: Review, keep: np.ndarray) -> np.ndarray:
-        if self.sort in ("learned", "random"):
-            order = review.learned_order if self.sort == "learned" else review.random_order()
-            order = np.r_[order, len(order) : len(keep)]
-            return order[keep[order]]
-        rows = np.flatnonzero(keep)
-        values = review.figures[self.sort].take(rows)
-        values = pc.utf8_lower(values) if self.sort == "expression" else values
-        return rows[pc.array_sort_indices(values, order="descending" if self.descending else "ascending").to_numpy()]
+    def _order(self, review: Review) -> np.ndarray:
+        """Of every row."""
+        if self.sort not in ("learned", "random"):
+            return review.sorted_by(self.sort, self.descending)
+        order = review.learned_order if self.sort == "learned" else review.random_order()
+        return np.r_[order, len(order) : len(review.figures)]
 
 
-def commonest_tag_patterns(review: Review, rows: np.ndarray, most: int) -> list[str]:
-    counts = pc.value_counts(review.figures["tag_pattern"].take(rows)).sort("descending", by="counts")
+def commonest_tag_patterns(review: Review, kept: np.ndarray, most: int) -> list[str]:
+    counts = pc.value_counts(review.figures["tag_pattern"].filter(kept)).sort("descending", by="counts")
     return list(filter(None, counts.field("values")[:most].to_pylist()))
 
 

@@ -130,6 +130,22 @@ class Review:
             )
         return pa.concat_tables([own, pa.Table.from_pylist(later, own.schema)]) if later else own
 
+    @cached_property
+    def is_fragment(self) -> np.ndarray:
+        return np.array(pc.equal(self.figures["kind"], "fragment").fill_null(False), bool)
+
+    def sorted_by(self, column: str, descending: bool) -> np.ndarray:
+        """Every row. Ties stay in the list's order."""
+        if (column, descending) not in self._orders:
+            values = pc.utf8_lower(self.figures[column]) if column == "expression" else self.figures[column]
+            order = pc.array_sort_indices(values, order="descending" if descending else "ascending")
+            self._orders[column, descending] = order.to_numpy().astype(np.int32)
+        return self._orders[column, descending]
+
+    @cached_property
+    def _orders(self) -> dict[tuple[str, bool], np.ndarray]:
+        return {}
+
     def holding(self, typed: str) -> np.ndarray:
         """By row: whether it holds a match of a query."""
         if (found := self._holding.get(typed)) is None:

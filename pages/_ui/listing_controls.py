@@ -34,7 +34,7 @@ def listing_controls(visit: Visit, hint: str, *, kind: str = "") -> tuple[Listin
     with st.popover(f"More filters ({in_use})" if in_use else "More filters", key="more-filters"):
         sizes = {0: "Any length"} | {each: text.count(each, "word") for each in visit.analysis.get(stages.LENGTHS)}
         listing = Listing(length=choice("Length", "words", sizes) or None, kind=chosen)
-        patterns = commonest_tag_patterns(review, listing.rows(review), _TAG_PATTERNS)
+        patterns = commonest_tag_patterns(review, listing.keeps(review), _TAG_PATTERNS)
         tags = patterns and choice("Word classes", "tags", {"": "Any classes"} | {each: each for each in patterns})
         status = choice("Decision", "status", STATUSES)
     sort = next((each for each in get_args(Sort) if each == address.get("order")), listing.sort)
