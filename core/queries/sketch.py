@@ -22,6 +22,8 @@ from phraseweave.core.search.query import escaped
 
 _NOUNS, _ANY = ("NOUN", "PROPN"), tuple(UPOS)
 
+_LARGE = 5_000_000  # words
+
 
 @dataclass(frozen=True)
 class Relation:
@@ -154,8 +156,9 @@ def _as_lemma(analysis: Analysis, typed: str) -> str:
 
 
 def prepare_search(analysis: Analysis) -> None:
-    """Work out what the first search for a lemma, and the first sketch, would have to wait for."""
+    """Work out what the first search for a lemma, and the first sketch, would have to wait for. In a large
+    corpus that takes so long that it would hold up whatever else the user is doing."""
     analysis.get(TEXT, with_lemmas=False)
-    if has_lemmas(analysis):
+    if has_lemmas(analysis) and analysis.get(stages.FORMS).size <= _LARGE:
         analysis.get(TEXT, with_lemmas=True)
         analysis.get(PAIRS)

@@ -1,7 +1,7 @@
 """Results in memory, shared by all users, bounded in bytes, and computed once however many ask."""
 
 import threading
-from collections import Counter, OrderedDict
+from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field, is_dataclass
 from typing import Any, TypeVar
@@ -87,16 +87,19 @@ class MemoryCache:
         return sum({part: size for parts in self._parts.values() for part, size in parts.items()}.values())
 
     def _evict(self) -> None:
-        """Drop the oldest results. A corpus larger than the bound must still be browsable, so its
-        largest result raises the bound by enough for all the stages of one analysis."""
+        """Keep what fits, the most recently used first. What a later result is built on costs nothing more, and stays.
+
+        A corpus larger than the bound must still be browsable, so its largest result raises the bound by enough for
+        all the stages of one analysis."""
         largest = max(sum(parts.values()) for parts in self._parts.values())
-        most = max(self._most_bytes, _ANALYSIS_PER_RESULT * largest)
-        while self.size() > most or len(self._results) > _MOST_RESULTS:
-            # Dropping what a later result is built on would free nothing, and it would be computed again.
-            holders = Counter(part for parts in self._parts.values() for part in parts)
-            freeing = (key for key in self._results if min(map(holders.__getitem__, self._parts[key]), default=1) == 1)
-            oldest = next(freeing, next(iter(self._results)))
-            del self._results[oldest], self._parts[oldest]
+        room, held, kept = max(self._most_bytes, _ANALYSIS_PER_RESULT * largest), set[int](), 0
+        for key in list(reversed(self._results)):
+            cost = sum(size for part, size in self._parts[key].items() if part not in held)
+            if cost <= room and kept < _MOST_RESULTS:
+                room, kept = room - cost, kept + 1
+                held.update(self._parts[key])
+            else:
+                del self._results[key], self._parts[key]
 
 
 def _parts(value: Any) -> dict[int, int]:

@@ -49,6 +49,20 @@ def test_a_corpus_larger_than_the_bound_is_not_pushed_out_by_small_results():
     assert key("view 0") not in cache
 
 
+def test_old_results_that_share_all_they_hold_do_not_push_out_new_ones():
+    cache = MemoryCache(3500)
+    for name in "abc":
+        shared = np.zeros(1000, np.uint8)
+        for stage in ("found", "filtered"):
+            cache.get(key(f"{name} {stage}"), lambda shared=shared: shared)
+    cache.get(key("new"), lambda: np.zeros(1000, np.uint8))
+    assert [name for name in ("a found", "b found", "c found", "new") if key(name) in cache] == [
+        "b found",
+        "c found",
+        "new",
+    ]
+
+
 def saved(disk, **values):
     disk.save(key("a"), values, lambda: True)
     disk.sweep(lambda source: True)  # waits for the writing
