@@ -22,8 +22,6 @@ from phraseweave.core.search.query import escaped
 
 _NOUNS, _ANY = ("NOUN", "PROPN"), tuple(UPOS)
 
-_LARGE = 5_000_000  # words
-
 
 @dataclass(frozen=True)
 class Relation:
@@ -156,9 +154,8 @@ def _as_lemma(analysis: Analysis, typed: str) -> str:
 
 
 def prepare_search(analysis: Analysis) -> None:
-    """Work out what the first search for a lemma, and the first sketch, would have to wait for. In a large
-    corpus that takes so long that it would hold up whatever else the user is doing."""
+    """Work out what the first search for a lemma, and the first sketch, would have to wait for."""
     analysis.get(TEXT, with_lemmas=False)
-    if has_lemmas(analysis) and analysis.get(stages.FORMS).size <= _LARGE:
+    if has_lemmas(analysis):
         analysis.get(TEXT, with_lemmas=True)
         analysis.get(PAIRS)

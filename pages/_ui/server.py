@@ -31,6 +31,7 @@ from phraseweave.core.workspace.library import OWNER, Library, data_folder, new_
 from phraseweave.core.workspace.records import SERVED, CorpusKind
 
 JOBS = Jobs()
+_LARGE = 5_000_000  # words, past which work in the background would hold up the user's own
 _COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow; renewed on each visit
 
 
@@ -98,5 +99,6 @@ def _warm_up(kind: CorpusKind, origin: str) -> None:
         import_module("pyvis.network")
         if phrase := analysis.get(EXAMPLE_PHRASE):
             phrase_network(analysis, phrase).diagram({})
-        prepare_search(analysis)
+        if analysis.get(stages.FORMS).size <= _LARGE:
+            prepare_search(analysis)
         import_module("pgmpy.inference")
