@@ -56,6 +56,9 @@ def remarks_on_export(results: Results, folder: ResultsFolder, staying: list[str
     for form in forms + [split_pair(each)[0] for each in settings.rename]:
         if not ranker_of(settings).groups_forms or not len(finder.occurrences(finder.encode(form))):
             yield f"“{form}” is no term here, so it was not regrouped or renamed."
+    for form, name in map(split_pair, settings.rename if ranker_of(settings).groups_forms else ()):
+        if len(finder.occurrences(finder.encode(form))) and finder.encode(name) != finder.encode(form):
+            yield f"“{form}” was not renamed “{name}”, which is another term or was not the last name given."
     if depth := reading_depth(analysis):
         yield depth
     if not len(results.rows):

@@ -136,7 +136,16 @@ class Editor:
         )
 
     def split_form(self, form: str) -> None:
-        self._regroup(f"split off “{form}”", lambda settings: {"regroup": [*settings.regroup, form]})
+        """A form by which a term was merged takes the merge back, and so leaves with its own other forms."""
+        encode = self.analysis.get(stages.INDEX).encode
+
+        def without(settings: Settings) -> dict[str, Any]:
+            merges = [
+                each for each in settings.regroup if "=" in each and encode(form) in map(encode, split_pair(each))
+            ]
+            return {"regroup": [each for each in settings.regroup if each not in merges] + [form] * (not merges)}
+
+        self._regroup(f"split off “{form}”", without)
 
     def rename_term(self, form: str, name: str) -> None:
         """No name gives ours back."""

@@ -225,9 +225,9 @@ def test_the_methods_paragraph_names_only_changes_that_had_an_effect():
 
 
 def test_a_change_to_a_family_that_is_not_there_is_remarked_on(tmp_path, capsys):
-    changes = ["--regroup", "kraken=sea gate", "--rename", "harbour=port"]
+    changes = ["--regroup", "kraken=sea gate", "--rename", "harbour=haven", "--rename", "tide=fish market"]
     main(["analyze", "sample:harbour", "--preset", "terms", *changes, "--out", str(tmp_path)])
-    assert re.findall("“(.*)” is no term here", capsys.readouterr().err) == ["kraken"]
+    assert re.findall("“(.*)” (?:is no term here|was not renamed)", capsys.readouterr().err) == ["kraken", "tide"]
 
 
 def test_single_words_rise_among_the_phrases_and_ahead_of_fragments():

@@ -3,7 +3,7 @@ import pytest
 from phraseweave.cli import main
 from phraseweave.core import stages
 from phraseweave.core.errors import InputError, LimitError
-from phraseweave.core.settings import Settings
+from phraseweave.core.settings import PRESETS, Settings
 from phraseweave.core.workspace import uploads
 from phraseweave.core.workspace.editor import Editor
 from phraseweave.core.workspace.records import Decision
@@ -262,3 +262,13 @@ def test_a_corrected_kind_is_saved_undone_and_kept_from_another_tab(editor):
     assert editor.next_steps()[0].description == "set the kind of “sea gate” to noun phrase"
     editor.undo(editor.next_steps()[0])
     assert listed(editor.now().review(), kind="formula") == ["sea gate"]
+
+
+def test_splitting_off_a_merged_term_gives_each_its_own_forms_back(editor):
+    editor.add_files({"cars.txt": b"The motor car is fast. A car is red. Two cars stop. The motor cars stop."})
+    editor.now().change(PRESETS["terms"] | {"language": "en"})
+    before = found(editor.now().analysis)
+    editor.now().merge_terms("car", "motor car")
+    assert "motor car" in before.keys() - found(editor.now().analysis).keys()
+    editor.now().split_form("motor car")
+    assert found(editor.now().analysis) == before
