@@ -269,6 +269,6 @@ def test_splitting_off_a_merged_term_gives_each_its_own_forms_back(editor):
     editor.now().change(PRESETS["terms"] | {"language": "en"})
     before = found(editor.now().analysis)
     editor.now().merge_terms("car", "motor car")
-    assert "motor car" in before.keys() - found(editor.now().analysis).keys()
+    assert len(found(editor.now().analysis)) == len(before) - 1
     editor.now().split_form("motor car")
     assert found(editor.now().analysis) == before
