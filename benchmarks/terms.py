@@ -195,8 +195,15 @@ def speed(data: Path) -> None:
 
 
 def jate_speed(data: Path) -> None:
+    """On the acts cut into pieces of 50 lines: with whole ones, JATE runs out of 24 GB of memory."""
+    acts = {name: text.splitlines(keepends=True) for name, text in members(data / "eu_en_2m.zip").items()}
+    pieces = {
+        f"{name} {start}": b"".join(lines[start : start + 50])
+        for name, lines in acts.items()
+        for start in range(0, len(lines), 50)
+    }
     with tempfile.TemporaryDirectory() as scratch:
-        texts = _unpacked(members(data / "eu_en_2m.zip"), Path(scratch, "texts"))
+        texts = _unpacked(pieces, Path(scratch, "texts"))
         ours, _ = run_command("analyze", texts, "--preset", "terms", "--out", Path(scratch, "out"))
         command = [Path(sys.executable).with_name("jate"), "corpus", texts, "--output", "csv"]
         theirs = seconds(lambda: subprocess.run(command, capture_output=True, check=True))
