@@ -82,10 +82,6 @@ class MemoryCache:
     def __contains__(self, key: Key) -> bool:
         return key in self._results
 
-    def size(self) -> int:
-        """In bytes. What several results share counts once."""
-        return sum({part: size for parts in self._parts.values() for part, size in parts.items()}.values())
-
     def _evict(self) -> None:
         """Keep what fits, the most recently used first. What a later result is built on costs nothing more, and stays.
 
