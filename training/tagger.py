@@ -7,14 +7,13 @@ import numpy as np
 import torch
 from torch import nn
 
-from phraseweave.core.grammar.network import WIDTH, WINDOW, Network
+from phraseweave.core.grammar.network import UNITS, WIDTH, WINDOW, Network
 from phraseweave.core.grammar.running_text import running_text
 from phraseweave.core.grammar.tagsets import UPOS
 from phraseweave.core.grammar.word_features import HASHED_ROWS, hashed_rows, lexicon_rows
 from training.treebanks import Sentence, as_text, as_tokens
 from training.word_vectors import Lexicon
 
-_UNITS = 128
 _RUNS, _RUN_LENGTH = 32, 24  # a batch is so many runs of so many words
 _PASSES = 12
 _DECAY = 1400  # over all the steps, so that a small treebank, which has fewer, is held in more firmly
@@ -28,8 +27,8 @@ class _Model(nn.Module):
         self.vectors = torch.from_numpy(vectors)
         self.table = nn.Parameter(torch.zeros(HASHED_ROWS, WIDTH))  # so a row that is never seen adds nothing
         self.projection = nn.Linear(vectors.shape[1], WIDTH, bias=False)
-        self.hidden = nn.Conv1d(WIDTH, _UNITS, WINDOW)
-        self.output = nn.Linear(_UNITS, len(UPOS) - 1)
+        self.hidden = nn.Conv1d(WIDTH, UNITS, WINDOW)
+        self.output = nn.Linear(UNITS, len(UPOS) - 1)
 
     def forward(self, hashed: torch.Tensor, lexical: torch.Tensor, counts: torch.Tensor) -> torch.Tensor:
         # A rare word often hides its form, or else new words would never be practised on.

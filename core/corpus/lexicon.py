@@ -37,28 +37,28 @@ class Lexicon:
     @cached_property
     def starts_capital(self) -> np.ndarray:
         """By spelling, as are those that follow."""
-        return _match(self.tokens.spellings, r"^\p{Lu}")
+        return _match(self.tokens.spelling_array, r"^\p{Lu}")
 
     @cached_property
     def starts_small(self) -> np.ndarray:
-        return _match(self.tokens.spellings, r"^\p{Ll}")
+        return _match(self.tokens.spelling_array, r"^\p{Ll}")
 
     @cached_property
     def has_small(self) -> np.ndarray:
-        return _match(self.tokens.spellings, r"\p{Ll}")
+        return _match(self.tokens.spelling_array, r"\p{Ll}")
 
     @cached_property
     def has_inner_capital(self) -> np.ndarray:
-        return _match(self.tokens.spellings, r"[\pL\pN]\p{Lu}")
+        return _match(self.tokens.spelling_array, r"[\pL\pN]\p{Lu}")
 
     @cached_property
     def is_long(self) -> np.ndarray:
         """Longer than acronyms are."""
-        return _match(self.tokens.spellings, r"^.{7}")
+        return _match(self.tokens.spelling_array, r"^.{7}")
 
 
-def _match(words: list[str], pattern: str) -> np.ndarray:
-    return pc.match_substring_regex(pa.array(words), pattern).to_numpy(zero_copy_only=False)
+def _match(words: pa.Array, pattern: str) -> np.ndarray:
+    return pc.match_substring_regex(words, pattern).to_numpy(zero_copy_only=False)
 
 
 def build_lexicon(tokens: Tokens, *, function_words: Entries) -> Lexicon:
@@ -71,7 +71,7 @@ def build_lexicon(tokens: Tokens, *, function_words: Entries) -> Lexicon:
         function_words=listed,
         is_function=is_function,
         is_link=is_function & tokens.among(links) if links else is_function,
-        is_code=_match(tokens.words, pattern) & ~is_function & (tokens.counts > 0),
+        is_code=_match(pa.array(tokens.words), pattern) & ~is_function & (tokens.counts > 0),
     )
 
 

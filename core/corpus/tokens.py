@@ -20,6 +20,7 @@ from phraseweave.core.settings import LONGEST
 BOUNDARY = 0
 PADDING = LONGEST + 2  # boundaries after the last token, so that kernels may read ahead freely
 UNKNOWN = -1
+STRIDE = 256  # positions
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,10 @@ class Tokens:
         order = np.lexsort((-self.spelling_counts, self.spelling_ids))
         firsts = order[np.searchsorted(self.spelling_ids[order], np.arange(len(self.words)))]
         return [self.spellings[spelling] for spelling in firsts.tolist()]
+
+    @cached_property
+    def spelling_array(self) -> pa.Array:
+        return pa.array(self.spellings, pa.string())
 
     @cached_property
     def _pieces(self) -> pa.Array:
@@ -162,6 +167,11 @@ class Tokens:
 
     def document_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.document_starts, positions, side="right") - 1
+
+    @cached_property
+    def documents_by_stride(self) -> np.ndarray:
+        """Of every STRIDE-th position. A kernel goes on from there, which is quicker than a search."""
+        return self.document_of(np.arange(0, len(self.ids), STRIDE)).clip(0).astype(np.int32)
 
     def documents_by_position(self) -> np.ndarray:
         sizes = np.diff(np.r_[0, self.document_starts[1:], len(self.ids)])

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from phraseweave.core.corpus.tokens import BOUNDARY
+from phraseweave.core.corpus.tokens import BOUNDARY, STRIDE
 from phraseweave.core.counting.occurrences import Occurrences, OccurrenceSets
 from phraseweave.core.runtime.arrays import frozen
-from phraseweave.core.runtime.kernels import kernel
+from phraseweave.core.runtime.kernels import AHEAD, inlined, kernel, prefetch
 from phraseweave.core.runtime.threads import parallel_map, slices
 
 
@@ -32,14 +32,14 @@ class Habits:
 
 def observe(sets: OccurrenceSets, is_break: np.ndarray | None = None) -> Habits:
     """`is_break` says, by id, what may stand next to a whole phrase. Every set has a hit."""
-    tokens = sets.tokens
+    tokens, nearby = sets.tokens, sets.tokens.documents_by_stride
     is_break = np.zeros(len(tokens.words), bool) if is_break is None else is_break
     counts, dispersion = np.zeros((8, len(sets)), np.int32), np.zeros(len(sets))
     parallel_map(
         lambda rows: _observe(
             tokens.ids, tokens.spelled, frozen(tokens.classes.view(np.uint8)), tokens.document_starts,
-            tokens.document_sizes, is_break, tokens.folded, sets.starts, sets.gaps, sets.first, sets.length, sets.count,
-            rows.start, rows.stop, counts, dispersion,
+            tokens.document_sizes, nearby, is_break, tokens.folded,
+            sets.starts, sets.gaps, sets.first, sets.length, sets.count, rows.start, rows.stop, counts, dispersion,
         ),
         slices(len(sets)),
         "Ranking expressions",
@@ -67,10 +67,11 @@ def dispersion_of(found: Occurrences) -> tuple[int, float]:
 @kernel
 def _observe(
     ids: np.ndarray, spelled: np.ndarray, classes: np.ndarray, document_starts: np.ndarray, document_sizes: np.ndarray,
-    is_break: np.ndarray, folded: bool, starts: np.ndarray, gaps: np.ndarray, first: np.ndarray, length: np.ndarray,
-    frequency: np.ndarray, low: int, high: int, counts: np.ndarray, dispersion: np.ndarray,
+    nearby: np.ndarray, is_break: np.ndarray, folded: bool,
+    starts: np.ndarray, gaps: np.ndarray, first: np.ndarray, length: np.ndarray, frequency: np.ndarray,
+    low: int, high: int, counts: np.ndarray, dispersion: np.ndarray,
 ) -> None:  # fmt: skip
-    """Fill in the sets `low` to `high`. The first five arrays are the tokens', and `starts` to `frequency` the sets'.
+    """Fill in the sets `low` to `high`. The first six arrays are the tokens', and `starts` to `frequency` the sets'.
 
     `counts` has a column a set, and a row for each whole number of Habits, in their order.
     """
@@ -82,8 +83,11 @@ def _observe(
     for row in range(low, high):
         n, found = length[row], starts[first[row] : first[row] + frequency[row]]
         documents = whole = same_before = same_after = 0
+        for position in starts[first[min(row + 2, high - 1)] :][: min(frequency[min(row + 2, high - 1)], AHEAD)]:
+            _prefetch_words(ids, spelled, classes, position)
         for hit in range(first[row], first[row] + frequency[row]):
             position = starts[hit]
+            _prefetch_words(ids, spelled, classes, starts[min(hit + AHEAD, first[row] + frequency[row] - 1)])
             following = position + n + (gaps[hit] if len(gaps) else 0)
             left, right = ids[position - 1], ids[following]
             before[left] += left != BOUNDARY
@@ -93,10 +97,9 @@ def _observe(
             if after[right] > same_after:
                 same_after, counts[6, row] = after[right], following
             whole += is_break[left] and is_break[right]
-            document, end = 0, len(document_starts)
-            while end - document > 1:
-                middle = (document + end) // 2
-                document, end = (middle, end) if document_starts[middle] <= position else (document, middle)
+            document = nearby[position // STRIDE]
+            while document + 1 < len(document_starts) and document_starts[document + 1] <= position:
+                document += 1
             if not in_document[document]:
                 seen[documents] = document
                 documents += 1
@@ -112,6 +115,13 @@ def _observe(
         counts[1, row], counts[2, row], counts[3, row], counts[4, row] = documents, whole, same_before, same_after
 
 
+@inlined
+def _prefetch_words(ids: np.ndarray, spelled: np.ndarray, classes: np.ndarray, position: int) -> None:
+    prefetch(ids, position)
+    prefetch(spelled, position)
+    prefetch(classes, position)
+
+
 @kernel
 def _commonest(values: np.ndarray, found: np.ndarray, n: int) -> int:
     """Of the positions `found`, one where the `n` words have the `values` that they most often have.
@@ -120,18 +130,20 @@ def _commonest(values: np.ndarray, found: np.ndarray, n: int) -> int:
     """
     if len(found) <= 2:
         return found[0]
-    slots = 2 * len(found) + 1
+    slots = 8  # a power of two, since a mask is much quicker than a remainder
+    while slots < 2 * len(found):
+        slots *= 2
     example, tally = np.zeros(slots, np.int32), np.zeros(slots, np.int32)
     best = 0
     for position in found:
         slot = offset = 0
-        for each in values[position : position + n]:
-            slot = (slot * 1_000_003 + each) % slots
+        for at in range(position, position + n):
+            slot = (slot * 1_000_003 + values[at]) & (slots - 1)
         while tally[slot] and offset < n:
             if values[example[slot] + offset] == values[position + offset]:
                 offset += 1
             else:
-                slot, offset = (slot + 1) % slots, 0
+                slot, offset = (slot + 1) & (slots - 1), 0
         example[slot] = position
         tally[slot] += 1
         if tally[slot] > tally[best]:

@@ -7,7 +7,7 @@ import numpy as np
 from phraseweave.core.corpus.tokens import BOUNDARY
 from phraseweave.core.counting.index import Index
 from phraseweave.core.runtime.arrays import frozen
-from phraseweave.core.runtime.kernels import kernel
+from phraseweave.core.runtime.kernels import AHEAD, kernel, prefetch
 from phraseweave.core.runtime.threads import parallel_map
 
 
@@ -52,6 +52,7 @@ def _count(
     """
     tally, third = np.zeros(words, np.int32), np.empty(high - low, np.int32)
     for rank in range(low, high):
+        prefetch(ids, positions[min(rank + 2 * AHEAD, high - 1)] + 1)
         third[rank - low] = ids[positions[rank] + 2] * (ids[positions[rank] + 1] != BOUNDARY)
     ends, sizes = np.full(4, low), np.zeros(4, np.int64)  # by n: the slice that we are in
     for rank in range(low, high):
@@ -66,6 +67,7 @@ def _count(
             if n == 1:
                 for each in range(rank, ends[1]):
                     tally[third[each - low]] += 1
+        prefetch(row_of, positions[min(rank + 2 * AHEAD, high - 1)])
         row = row_of[positions[rank]]
         if row >= 0:
             counts[row, 0], counts[row, 1], counts[row, 2] = sizes[2], sizes[3], tally[third[rank - low]]

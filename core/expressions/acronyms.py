@@ -33,7 +33,7 @@ class Definition:
 
 
 def find_definitions(corpus: Corpus, lexicon: Lexicon) -> list[Definition]:
-    tokens, spellings = lexicon.tokens, pa.array(lexicon.tokens.spellings)
+    tokens, spellings = lexicon.tokens, lexicon.tokens.spelling_array
     may_be = np.array(
         pc.and_not(pc.match_substring_regex(spellings, _SHAPE), pc.match_substring_regex(spellings, _NUMERAL))
     )

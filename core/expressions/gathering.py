@@ -64,10 +64,9 @@ def _roles(lexicon: Lexicon) -> _Roles:
 def gather_families(index: Index, stems: Stems, lexicon: Lexicon) -> Families:
     """Those that occur twice and once look like a noun phrase, or that once stand whole. A word always qualifies."""
     hashes, scales = _hashed(stems.texts)
-    # The forms of a family start with the same letter, so those divide the work.
     parts = min(max(CORES, len(index.tokens.ids) // _AT_ONCE), _MOST_PARTS)
-    part_of = (_hashed([each[:1] for each in stems.texts])[0] >> np.uint64(40)) % np.uint64(parts)
-    gather = partial(_gather, index, _roles(lexicon), hashes, scales, part_of.astype(np.uint16)[index.tokens.ids])
+    part_of = _by_initial(stems.texts, index.tokens.counts * ~lexicon.is_break, parts)
+    gather = partial(_gather, index, _roles(lexicon), hashes, scales, part_of[index.tokens.ids])
     keys, count, starts, lengths = map(
         np.concatenate, zip(*parallel_map(gather, range(parts), "Finding terms"), strict=True)
     )
@@ -90,6 +89,18 @@ def gather_families(index: Index, stems: Stems, lexicon: Lexicon) -> Families:
     found = parallel_map(lambda part: citations(families, repeated[part], lexicon), slices(len(repeated), 2 * parts))
     cited[repeated] = np.concatenate(found)
     return replace(families, cited=cited)
+
+
+def _by_initial(stems: list[str], counts: np.ndarray, parts: int) -> np.ndarray:
+    """By id, one of so many parts of about equal weight. The forms of a family start with the same letter, and so
+    fall in the same part."""
+    initial = pc.utf8_slice_codeunits(pa.array(stems), 0, 1).dictionary_encode().indices.to_numpy()
+    weights = np.bincount(initial, counts)
+    loads, part_of = np.zeros(parts), np.zeros(len(weights), np.uint8)
+    for each in np.argsort(-weights):
+        part_of[each] = loads.argmin()
+        loads[part_of[each]] += weights[each]
+    return part_of[initial]
 
 
 def _gather(

@@ -14,7 +14,7 @@ from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.counting.index import Index
 from phraseweave.core.counting.occurrences import OccurrenceSets
 from phraseweave.core.runtime.arrays import frozen
-from phraseweave.core.runtime.kernels import inlined, kernel
+from phraseweave.core.runtime.kernels import AHEAD, inlined, kernel, prefetch
 from phraseweave.core.runtime.limits import require_memory
 from phraseweave.core.runtime.threads import parallel_map
 from phraseweave.core.settings import LONGEST, MeasureName
@@ -185,6 +185,7 @@ def _fill_counts(
     """
     current = np.zeros(codes.shape[1], codes.dtype)
     for rank in range(low, high):
+        prefetch(codes, positions[min(rank + AHEAD, high - 1)])
         for n in range(shared[rank] + 1, shared[rank + 1] + 1):
             current[n - 1] = code_of[_run(shared, rank, n)]
         for n in range(max(shared[rank], shared[rank + 1])):
@@ -209,6 +210,10 @@ def _score(
     row_of = np.zeros(depth + 1, np.int64)  # by length: the candidate whose slice we are in
     rows, last_before = 0, BOUNDARY
     for rank in range(low, high):
+        soon = positions[min(rank + AHEAD, high - 1)]
+        for offset in (-1, 2, depth - 1):
+            prefetch(codes, soon + offset)
+        prefetch(ids, soon)
         position, old = np.int64(positions[rank]), np.int64(shared[rank])
         repeated = max(old, np.int64(shared[rank + 1]))
         wanted = np.int64(rare[position]) if len(rare) else 0

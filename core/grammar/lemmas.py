@@ -82,7 +82,7 @@ def _with_settled_names(forms: Tokens, classes: np.ndarray) -> np.ndarray:
     """
     name, noun = UPOS.index("PROPN"), UPOS.index("NOUN")
     words = np.flatnonzero(forms.ids != BOUNDARY)
-    spelled, spellings = forms.spelled[words], pa.array(forms.spellings, pa.large_string())
+    spelled, spellings = forms.spelled[words], forms.spelling_array
     is_title = np.array(pc.match_substring_regex(spellings, r"^\p{Lu}.*\p{Ll}")) & (forms.language != "de")
     votes = (classes[words] == name) | (is_title[spelled] & (forms.ids[words - 1] != BOUNDARY))
     is_name = np.bincount(spelled, votes - 0.5, len(spellings)) > 0

@@ -17,8 +17,8 @@ from phraseweave.core.runtime.kernels import kernel, unordered_kernel
 from phraseweave.core.runtime.threads import CORES, parallel_map, slices
 
 WEIGHTS = Path(__file__).with_name("weights")
-WIDTH, WINDOW = 32, 7  # numbers in a word's vector; words that are seen at once
-_BLOCK = 500_000  # words, whose distinct ones are multiplied out together
+WIDTH, WINDOW, UNITS = 32, 7, 128  # numbers in a word's vector; words that are seen at once; rectified units
+_BLOCK = 1_000_000  # words, whose distinct ones are multiplied out together
 
 
 @dataclass(frozen=True)
@@ -97,17 +97,24 @@ def _classify(
 
     `sums` is by code, place in the window and unit. The other arrays are the network's.
     """
-    units = np.empty(len(bias), np.float32)
-    for at in range(len(out)):
-        # Written out, so that the processor adds the seven rows in one pass.
-        a, b, c, d = sums[codes[at], 0], sums[codes[at + 1], 1], sums[codes[at + 2], 2], sums[codes[at + 3], 3]
-        e, f, g = sums[codes[at + 4], 4], sums[codes[at + 5], 5], sums[codes[at + 6], 6]
-        for i in range(len(units)):
-            units[i] = max(bias[i] + a[i] + b[i] + c[i] + d[i] + e[i] + f[i] + g[i], np.float32(0))
-        best, chosen = np.float32(-1e30), 0
+    units, scores = np.zeros((4, UNITS), np.float32), np.empty((len(output), 4), np.float32)
+    for start in range(0, len(out), 4):  # four words share each reading of the output's weights
+        for at in range(start, min(start + 4, len(out))):
+            # Written out, so that the processor adds the seven rows in one pass.
+            a, b, c, d = sums[codes[at], 0], sums[codes[at + 1], 1], sums[codes[at + 2], 2], sums[codes[at + 3], 3]
+            e, f, g = sums[codes[at + 4], 4], sums[codes[at + 5], 5], sums[codes[at + 6], 6]
+            for i in range(UNITS):
+                units[at - start, i] = max(bias[i] + a[i] + b[i] + c[i] + d[i] + e[i] + f[i] + g[i], np.float32(0))
         for number in range(len(output)):
-            score = output_bias[number]
-            for i in range(len(units)):
-                score += output[number, i] * units[i]
-            best, chosen = max(best, score), number if score > best else chosen
-        out[at] = chosen + 1
+            w = x = y = z = output_bias[number]
+            for i in range(UNITS):
+                weight = output[number, i]
+                w, x = w + weight * units[0, i], x + weight * units[1, i]
+                y, z = y + weight * units[2, i], z + weight * units[3, i]
+            scores[number, 0], scores[number, 1], scores[number, 2], scores[number, 3] = w, x, y, z
+        for at in range(start, min(start + 4, len(out))):
+            best, chosen = np.float32(-1e30), 0
+            for number in range(len(output)):
+                score = scores[number, at - start]
+                best, chosen = max(best, score), number if score > best else chosen
+            out[at] = chosen + 1

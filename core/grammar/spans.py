@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.grammar.network import WEIGHTS, languages
 from phraseweave.core.grammar.tagsets import UPOS
-from phraseweave.core.runtime.kernels import kernel, unordered_kernel
+from phraseweave.core.runtime.kernels import AHEAD, kernel, prefetch, unordered_kernel
 
 Task = Literal["spans", "links"]
 CUT, NOMINAL, VERBAL, OTHER = range(4)  # the readings of "spans": not whole, or else whole and by the class of its head
@@ -42,8 +42,7 @@ def read_spans(task: Task, tokens: Tokens, starts: np.ndarray, lengths: np.ndarr
     cues = np.zeros(len(tokens.spellings), np.int32)  # only for the words that are read
     is_read = np.zeros(len(cues), bool)
     _mark_read(tokens.spelled, starts, lengths, is_read)
-    words = pa.array([tokens.spellings[each] for each in np.flatnonzero(is_read).tolist()], pa.string())
-    cues[is_read] = len(UPOS) + cues_of(words, network.cues.tolist())
+    cues[is_read] = len(UPOS) + cues_of(tokens.spelling_array.filter(is_read), network.cues.tolist())
     chances = np.empty((len(starts), len(network.output)), np.float32)
     weights = (network.rows, network.by_length, network.output, network.output_bias)
     _read(tokens.classes, tokens.spelled, cues, starts, lengths, *weights, chances)
@@ -77,6 +76,7 @@ def load_network(task: Task, language: str) -> SpanNetwork:
 def _mark_read(spelled: np.ndarray, starts: np.ndarray, lengths: np.ndarray, is_read: np.ndarray) -> None:
     """Set `is_read` for each spelling that stands in a span, or within the slots' reach of one."""
     for span in range(len(starts)):
+        prefetch(spelled, starts[min(span + AHEAD, len(starts) - 1)])
         for at in range(max(starts[span] + FROM_FIRST[0], 0), starts[span] + lengths[span] + FROM_LAST[-1]):
             is_read[spelled[at]] = True
 
@@ -90,6 +90,9 @@ def _read(
     units = np.empty(rows.shape[2], np.float32)
     for span in range(len(starts)):
         first, last = starts[span], starts[span] + lengths[span] - 1
+        soon = starts[min(span + AHEAD, len(starts) - 1)]
+        prefetch(spelled, soon)
+        prefetch(classes, soon)
         for i in range(len(units)):
             units[i] = by_length[lengths[span], i]
         for slot in range(SLOTS):

@@ -30,7 +30,7 @@ def word_table(analysis: Analysis) -> pa.Table:
     columns = {
         "document": pa.array(corpus.names).take(forms.document_of(positions)),
         "segment": positions - np.arange(len(positions)),  # the boundaries before it
-        "form": pa.array(forms.spellings).take(forms.spelled[positions]),
+        "form": forms.spelling_array.take(forms.spelled[positions]),
         "lemma": at_words(lemmas),
         "tag": at_words(pa.array(UPOS).take(classes.classes) if len(classes.classes) else None),
     }

@@ -34,7 +34,7 @@ def term_columns(analysis: Analysis, families: Families, texts: pa.Array, words:
     examples = best_examples(analysis, families, owners[known])
     columns = {
         "variants": variants(families, owners[known], texts.take(known)),
-        "acronym": pa.array(families.tokens.spellings).take(families.acronym[owners[known]]),
+        "acronym": families.tokens.spelling_array.take(families.acronym[owners[known]]),
         "example": examples.sentences,
         "example_document": pa.array(analysis.get(stages.CORPUS).names).take(examples.found.documents()),
     }

@@ -37,6 +37,9 @@ def _singles(families: Families) -> np.ndarray:
 def _shortlist(families: Families, facts: WordFacts, candidates: Candidates, lexicon: Lexicon) -> Expressions:
     """The glue is that of the citation form."""
     rows = np.flatnonzero(families.count)
+    # Those that start alike are scored together, and so read the same stretches of the index and of the text.
+    ids, starts = families.tokens.ids, families.starts[families.cited[rows]]
+    rows = rows[np.argsort(ids[starts].astype(np.int64) << 32 | ids[starts + 1])]
     parts = slices(len(rows), max(CORES, len(rows) // _AT_ONCE))
     found = _joined(parallel_map(lambda part: _scored(families, rows[part], facts, lexicon), parts, "Ranking terms"))
     found = _in_order(found.take(np.flatnonzero(found.score >= _least_score(found.score))))

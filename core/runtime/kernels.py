@@ -10,9 +10,14 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.caching import FunctionCache
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+AHEAD = 16  # turns of a loop, by which to prefetch
 
 
 class _KernelCache(FunctionCache):
@@ -36,3 +41,21 @@ def inlined(function: Function) -> Function:
 def unordered_kernel(function: Function) -> Function:
     """One whose sums may be taken in any order, which lets the processor add many numbers at once."""
     return kernel(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        rows = context.make_array(array)(context, builder, arguments[0])
+        row = context.cast(builder, arguments[1], index, numba.intp)
+        address = cgutils.pointer_add(builder, rows.data, builder.mul(row, builder.extract_value(rows.strides, 0)))
+        address, number = builder.bitcast(address, cgutils.voidptr_t), cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, number(0), number(3), number(1)])  # to read, into every cache, as data
+
+    return numba.void(array, index), generate
+
+
+# `prefetch(array, index)` has the processor start fetching that row. A kernel that jumps about a large corpus would
+# otherwise spend most of its time waiting for memory. It is only a hint, so any index is safe.
+prefetch: Callable[[np.ndarray, Any], None] = intrinsic(_prefetch)
