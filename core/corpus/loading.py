@@ -19,7 +19,7 @@ from phraseweave.core.errors import InputError, LimitError
 from phraseweave.core.runtime import progress
 from phraseweave.core.runtime.limits import MB, enforce, require_memory
 from phraseweave.core.runtime.memory import free_memory
-from phraseweave.core.runtime.threads import parallel_map
+from phraseweave.core.runtime.threads import parallel_stream
 from phraseweave.core.settings import Entries, Tokenizer
 
 Outcome = tuple[dict[str, Any], list[Document], bytes]  # a file's row in the report, its text, and a digest of that
@@ -91,7 +91,7 @@ def _read_ahead(files: list[RawFile], read: Callable[[RawFile], Outcome]) -> Ite
     for start in range(0, len(files), _BATCH):
         batch = files[start : start + _BATCH]
         worthwhile = 10_000 < sum(file.size for file in batch) / len(batch) < 2 * MB
-        yield from (parallel_map if worthwhile else map)(read, batch)
+        yield from (parallel_stream if worthwhile else map)(read, batch)
 
 
 def _read(file: RawFile, rules: Rules, language: str, verbatim: bool) -> Outcome:

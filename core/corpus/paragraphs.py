@@ -10,6 +10,7 @@ from phraseweave.core.corpus.annotations import moved
 from phraseweave.core.corpus.corpus import Corpus
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.runtime.arrays import frozen
+from phraseweave.core.runtime.threads import parallel_map, slices
 
 _NEWLINE, _HYPHEN = b"\n-"
 
@@ -33,18 +34,21 @@ def find_repeats(corpus: Corpus) -> Repeats:
     """A paragraph ends at a blank line or, where lines are not wrapped, with its line. White space does not count."""
     text = corpus.text
     breaks = np.flatnonzero(text == _NEWLINE)
-    is_blank = pc.equal(pc.ascii_trim_whitespace(_pieces(text, np.r_[0, breaks + 1])), "").to_numpy(
-        zero_copy_only=False
-    )
+    is_blank = np.array(pc.ascii_is_space(_pieces(text, np.r_[0, breaks + 1])))
     runs_on = corpus.wrapped[corpus.document_at(breaks)] | (text[breaks - 1] == _HYPHEN)
     ends = breaks[~runs_on | is_blank | np.r_[is_blank[1:], True]]
     starts = np.r_[0, ends[:-1] + 1]
-    paragraphs = pc.ascii_trim_whitespace(_pieces(text, np.r_[starts, len(text)]))
-    for mark in "\n\t":
-        paragraphs = pc.replace_substring(paragraphs, mark, " ")
-    codes = pc.replace_substring_regex(paragraphs, "  +", " ").dictionary_encode().indices.to_numpy()
+    paragraphs = _pieces(text, np.r_[starts, len(text)])
+    plain = parallel_map(lambda part: _single_spaced(paragraphs[part]), slices(len(paragraphs), 64))
+    codes = pa.chunked_array(plain).dictionary_encode().combine_chunks().indices.to_numpy()
     is_repeat = (codes <= np.r_[-1, np.maximum.accumulate(codes)[:-1]]) & (ends > starts)
     return Repeats(starts[is_repeat], ends[is_repeat])
+
+
+def _single_spaced(paragraphs: pa.Array) -> pa.Array:
+    for mark in "\n\t":
+        paragraphs = pc.replace_substring(paragraphs, mark, " ")
+    return pc.replace_substring_regex(pc.ascii_trim_whitespace(paragraphs), "  +", " ")
 
 
 def _pieces(text: np.ndarray, cuts: np.ndarray) -> pa.Array:

@@ -9,6 +9,7 @@ from itertools import chain, groupby
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.lib.stride_tricks import sliding_window_view
 
 from phraseweave.core.corpus.gaps import TSHEG
 from phraseweave.core.corpus.languages import case_folder, language
@@ -100,10 +101,8 @@ class Tokens:
 
     def spelled_at(self, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """The spellings of the n-gram at each start, a row each, filled up with boundaries."""
-        spelled = np.empty((len(starts), lengths.max(initial=2)), np.int32)
-        for offset in range(spelled.shape[1]):
-            spelled[:, offset] = np.where(offset < lengths, self.spelled[starts + offset], BOUNDARY)
-        return spelled
+        width = int(lengths.max(initial=2))
+        return sliding_window_view(self.spelled, width)[starts] * (np.arange(width) < lengths[:, None])
 
     def ids_of(self, spelled: np.ndarray) -> np.ndarray:
         return self.spelling_ids[spelled] if self.folded else spelled

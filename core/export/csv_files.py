@@ -4,14 +4,12 @@ import codecs
 import io
 from collections.abc import Iterator
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from phraseweave.core.export.tables import Files, Results
-from phraseweave.core.runtime import progress
-from phraseweave.core.runtime.threads import CORES, parallel_map
+from phraseweave.core.runtime.threads import parallel_stream
 
 _BATCH = 25_000  # rows
 _FORMULA = r"^\s*[=+\-@＝＋－＠]"
@@ -52,16 +50,12 @@ def cluster_file(length: int, number: int) -> str:
 def write(results: Results) -> Files:
     yield "expressions.csv", _expressions(results)
     yield "clusters.csv", [to_csv(results.clusters())]
-    numbers = results.cluster_numbers()
-    for start in range(0, len(numbers), 2 * CORES):  # a few at a time, to spare memory
-        progress.report("Writing tables", start / len(numbers))
-        yield from parallel_map(
-            lambda each: (cluster_file(*each), _parts(results.cluster(*each))), numbers[start : start + 2 * CORES]
-        )
+    yield from parallel_stream(
+        lambda each: (cluster_file(*each), _parts(results.cluster(*each))), results.cluster_numbers(), "Writing tables"
+    )
 
 
 def _expressions(results: Results) -> Iterator[bytes]:
     yield to_csv(results.expressions(results.rows[:0]))
-    for start in range(0, len(results.rows), CORES * _BATCH):
-        rows = results.rows[start : start + CORES * _BATCH]
-        yield from parallel_map(lambda part: _rows(results.expressions(part)), np.array_split(rows, CORES))
+    batches = [results.rows[start : start + _BATCH] for start in range(0, len(results.rows), _BATCH)]
+    yield from parallel_stream(lambda rows: _rows(results.expressions(rows)), batches)

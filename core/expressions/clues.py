@@ -16,7 +16,7 @@ from phraseweave.core.counting.occurrences import OccurrenceSets
 from phraseweave.core.grammar.spans import CUT, read_spans
 from phraseweave.core.grammar.tagsets import UPOS
 from phraseweave.core.runtime.arrays import equal_rows, first_of_each, places_of
-from phraseweave.core.runtime.kernels import kernel
+from phraseweave.core.runtime.kernels import AHEAD, kernel, prefetch
 from phraseweave.core.settings import LONGEST
 
 BEFORE, AFTER = 0, 1  # the sides
@@ -180,9 +180,8 @@ class Clues:
     def _along(self, value_at: Callable[[np.ndarray], np.ndarray], starts: np.ndarray) -> np.ndarray:
         """A column a word, filled up with 0."""
         values = np.zeros((len(starts), LONGEST), np.uint8)
-        for offset in range(self.sets.length.max(initial=0)):
-            rows = np.flatnonzero(self.sets.length > offset)
-            values[rows, offset] = value_at(starts[rows] + offset)
+        lengths = self.sets.length.astype(np.int32)
+        values[np.arange(LONGEST) < lengths[:, None]] = value_at(places_of(starts, lengths)[0])
         return values
 
     @cached_property
@@ -205,6 +204,9 @@ def _shared_context(
     """For each set, the words that stand alike before and after all its hits. `ids` has one for each position."""
     shared = np.zeros(len(first), np.uint8)
     for row in range(len(first)):
+        soon = min(row + AHEAD, len(first) - 1)
+        for position in starts[first[soon] :][: min(count[soon], 2)]:
+            prefetch(ids, position)
         hits = starts[first[row] : first[row] + count[row]]
         for step, edge in ((-1, 0), (1, length[row] - 1)):
             for distance in range(1, _PASSAGE_REACH + 1 if len(hits) > 1 else 0):

@@ -15,8 +15,7 @@ import pyarrow.compute as pc
 from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.counting.index import Index
 from phraseweave.core.counting.occurrences import Occurrences, OccurrenceSets, runs_of_words
-
-BASE = np.uint64(0x9E3779B97F4A7C15)
+from phraseweave.core.runtime.arrays import exact_keys
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,14 +120,6 @@ class Families:
     @cached_property
     def _gaps(self) -> np.ndarray:
         return self.lengths.astype(np.int32) - 1
-
-
-def exact_keys(words: np.ndarray) -> np.ndarray:
-    """Of each row of ids or spellings."""
-    keys = np.zeros(len(words), np.uint64)
-    for offset, column in enumerate(words.T):
-        keys += column.astype(np.uint64) * np.uint64(pow(int(BASE), offset + 1, 2**64))
-    return keys
 
 
 def packed(starts: np.ndarray, lengths: np.ndarray | int) -> np.ndarray:

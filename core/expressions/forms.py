@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import BOUNDARY
-from phraseweave.core.expressions.families import BASE, Families
-from phraseweave.core.runtime.arrays import equal_rows, first_of_each, places_of
+from phraseweave.core.expressions.families import Families
+from phraseweave.core.runtime.arrays import BASE, equal_rows, first_of_each, places_of
 
 BETWEEN_VARIANTS = " | "
 # What an occurrence counts for towards being the citation form:

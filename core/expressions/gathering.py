@@ -1,6 +1,6 @@
 """Finds the families that may be terms: every stretch of the right shape is keyed, and the keys are counted."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,63 +10,56 @@ import pyarrow.compute as pc
 from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import BOUNDARY
 from phraseweave.core.counting.index import Index
-from phraseweave.core.expressions.families import BASE, Families, packed, unpacked
+from phraseweave.core.expressions.families import Families, unpacked
 from phraseweave.core.expressions.forms import citations
 from phraseweave.core.grammar.stems import Stems
-from phraseweave.core.grammar.tagsets import are_among
-from phraseweave.core.runtime.arrays import frozen
+from phraseweave.core.grammar.tagsets import UPOS
+from phraseweave.core.runtime.arrays import BASE, frozen
+from phraseweave.core.runtime.kernels import kernel
 from phraseweave.core.runtime.threads import CORES, parallel_map, slices
 
 HEAD_LAST = ("en", "de", "nl", "af", "sv", "da", "nb", "nn", "fi", "et", "hu", "tr", "zh", "ja", "ko")
 LONGEST_SINGLE = 4  # words of a term that is seen only once
 _MOST_SMALL_WORDS = 3  # function words and numbers inside a term
-_AT_ONCE, _SLOT_BITS = 400_000, 22  # words, to spare memory
+_AT_ONCE = 400_000  # words, to spare memory
 _MOST_PARTS = 24
 NOUNS = ("NOUN", "PROPN", "X")
 
 
-@dataclass(frozen=True)
-class _Roles:
-    """By position: what the word there may be in a term."""
-
-    is_edge: np.ndarray
-    is_last: np.ndarray
-    is_word: np.ndarray  # a term on its own
-    is_plain: np.ndarray  # part of a term that is seen only once
-    opens: np.ndarray  # these three, by its class, in a noun phrase
-    closes: np.ndarray
-    may_be_inner: np.ndarray
-    is_outside: np.ndarray  # next to a whole one
-    is_tagged: bool
+# What a word may be, as bits. In a term: at either end, its last word, a term on its own, or in one seen only once.
+_EDGE, _LAST, _WORD, _PLAIN = 1, 2, 4, 8
+_OPENS, _CLOSES, _INNER, _OUTSIDE = 16, 32, 64, 128  # in a noun phrase, by its class; or next to a whole one
+_NEVER, _IF_REPEATED, _ALWAYS = range(3)  # whether a stretch makes its family a candidate
 
 
-def _roles(lexicon: Lexicon) -> _Roles:
+def _roles(lexicon: Lexicon) -> np.ndarray:
+    """By position."""
     tokens = lexicon.tokens
-    ids, classes, words = tokens.ids, tokens.classes, pa.array(tokens.words)
+    words = pa.array(tokens.words)
     is_edge = np.array(pc.match_substring_regex(words, r"^[^./@]*\pL[^./@]*$")) & ~lexicon.is_break
     is_edge &= ~np.array(pc.match_substring_regex(words, r"^\pN+\pL{1,2}$"))  # 19th, and Article 8a
     is_last = is_edge & ~np.array(pc.match_substring_regex(words, "'s?$"))  # no possessive
     is_word = is_last & (np.array(pc.utf8_length(words)) > 1) & ~(lexicon.is_code & np.array(pc.utf8_is_alpha(words)))
-    by_word = (is_edge[ids], is_last[ids], is_word[ids], (is_edge | lexicon.is_link)[ids])
-    if not len(classes):
-        return _Roles(*by_word, is_edge[ids], is_edge[ids], ids != BOUNDARY, lexicon.is_break[ids], False)
-    is_head_last = tokens.language in HEAD_LAST
-    return _Roles(
-        *by_word,
-        opens=are_among(classes, *NOUNS, "ADJ", *["VERB"] * (tokens.language == "en")),
-        closes=are_among(classes, *NOUNS, *["ADJ", "VERB"] * (not is_head_last)),
-        may_be_inner=are_among(classes, *NOUNS, "ADJ", "VERB", "ADP", "DET", "NUM", "CCONJ"),
-        is_outside=lexicon.is_break[ids] | ~are_among(classes, *NOUNS, "ADJ"),
-        is_tagged=True,
+    by_word = _EDGE * is_edge | _LAST * is_last | _WORD * is_word | _PLAIN * (is_edge | lexicon.is_link)
+    by_word |= _OUTSIDE * lexicon.is_break
+    if not len(tokens.classes):
+        return (by_word | (_OPENS | _CLOSES) * is_edge | _INNER).astype(np.uint8)[tokens.ids]
+    by_class = (
+        _OPENS * np.isin(UPOS, [*NOUNS, "ADJ", *["VERB"] * (tokens.language == "en")])
+        | _CLOSES * np.isin(UPOS, [*NOUNS, *["ADJ", "VERB"] * (tokens.language not in HEAD_LAST)])
+        | _INNER * np.isin(UPOS, [*NOUNS, "ADJ", "VERB", "ADP", "DET", "NUM", "CCONJ"])
+        | _OUTSIDE * ~np.isin(UPOS, [*NOUNS, "ADJ"])
     )
+    return by_word.astype(np.uint8)[tokens.ids] | by_class.astype(np.uint8)[tokens.classes]
 
 
 def gather_families(index: Index, stems: Stems, lexicon: Lexicon) -> Families:
     """Those that occur twice and once look like a noun phrase, or that once stand whole. A word always qualifies."""
     hashes, scales = _hashed(stems.texts)
     parts = min(max(CORES, len(index.tokens.ids) // _AT_ONCE), _MOST_PARTS)
-    part_of = _by_initial(stems.texts, index.tokens.counts * ~lexicon.is_break, parts)
-    gather = partial(_gather, index, _roles(lexicon), hashes, scales, part_of[index.tokens.ids])
+    roles = _roles(lexicon)
+    part_of = _by_initial(stems.texts, index.tokens.counts * ~lexicon.is_break, parts)[index.tokens.ids]
+    gather = partial(_gather, index, roles, hashes, scales, np.where(roles & _EDGE, part_of, parts))
     keys, count, starts, lengths = map(
         np.concatenate, zip(*parallel_map(gather, range(parts), "Finding terms"), strict=True)
     )
@@ -104,47 +97,58 @@ def _by_initial(stems: list[str], counts: np.ndarray, parts: int) -> np.ndarray:
 
 
 def _gather(
-    index: Index, roles: _Roles, hashes: np.ndarray, scales: np.ndarray, part_of: np.ndarray, part: int
+    index: Index, roles: np.ndarray, hashes: np.ndarray, scales: np.ndarray, part_of: np.ndarray, part: int
 ) -> tuple[np.ndarray, ...]:
     """The keys of this part's families, their counts, and their hits' starts and lengths."""
-    ids = index.tokens.ids
-    starts = np.flatnonzero(roles.is_edge & (part_of == part))
-    keys, small = hashes[ids[starts]], np.zeros(len(starts), np.uint8)
-    is_phrase, is_plain = roles.opens[starts], roles.is_outside[starts - 1]
-    is_word = roles.is_word[starts]
-    found = [(keys[is_word], packed(starts[is_word], 1), is_word[is_word], is_word[is_word])]
-    for length in range(2, index.depth):
-        goes_on = np.flatnonzero((ids[starts + length - 1] != BOUNDARY) & (small <= _MOST_SMALL_WORDS))
-        starts, keys, small = starts[goes_on], keys[goes_on], small[goes_on]
-        is_phrase, is_plain = is_phrase[goes_on], is_plain[goes_on]
-        lasts = starts + length - 1
-        keys = keys * scales[ids[lasts]] + hashes[ids[lasts]]
-        small += ~roles.is_edge[lasts]
-        is_plain &= roles.is_plain[lasts]
-        own = np.flatnonzero(roles.is_last[lasts])
-        fits = is_phrase[own] & roles.closes[lasts[own]]
-        is_whole = fits & roles.is_outside[lasts[own] + 1]
-        fits = fits if roles.is_tagged and length <= 3 else is_whole & roles.is_outside[starts[own] - 1]
-        found.append(
-            (keys[own], packed(starts[own], length), fits, is_whole & is_plain[own] & (length <= LONGEST_SINGLE))
-        )
-        is_phrase &= roles.may_be_inner[lasts]
-    return _grouped(*map(np.concatenate, zip(*found, strict=True)))
+    tokens, starts = index.tokens, np.flatnonzero(part_of == part)
+    columns = [np.empty(len(starts) * (index.depth - 1), kind) for kind in (np.uint64, np.int64, np.uint8)]
+    size = _key_stretches(tokens.ids, roles, hashes, scales, starts, index.depth - 1, len(tokens.classes) > 0, *columns)
+    keys, hits, claims = (each[:size] for each in columns)
+    claimed = pc.unique(keys[claims != _NEVER])  # few are, so the rest are never counted
+    family = pc.index_in(keys, claimed).fill_null(len(claimed)).to_numpy()
+    count = np.bincount(family, minlength=len(claimed) + 1).astype(np.int32)
+    is_kept = np.r_[count[:-1] > 1, False]
+    is_kept[family[claims == _ALWAYS]] = True
+    own = np.flatnonzero(is_kept[family])
+    hits = np.sort(family[own].astype(np.int64) << 36 | hits[own])
+    return (claimed.to_numpy()[is_kept[:-1]], count[is_kept], *unpacked(hits))
 
 
-def _grouped(keys: np.ndarray, hits: np.ndarray, fits: np.ndarray, is_whole: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Most stretches never fit, and a small table of the keys that do saves sorting those."""
-    slots, may_fit = keys * BASE >> np.uint64(64 - _SLOT_BITS), np.zeros(2**_SLOT_BITS, bool)
-    may_fit[slots[fits | is_whole]] = True
-    order = np.flatnonzero(may_fit[slots])
-    order = order[np.argsort(keys[order])]
-    firsts = np.flatnonzero(np.diff(keys[order], prepend=~keys[order[:1]]))
-    count = np.diff(firsts, append=len(order)).astype(np.int32)
-    fitting, whole = (np.logical_or.reduceat(each[order], firsts) for each in (fits, is_whole))
-    is_kept = whole | (fitting & (count > 1))
-    families = np.repeat(np.arange(is_kept.sum()), count[is_kept])
-    hits = np.sort(families << 36 | hits[order[np.repeat(is_kept, count)]])
-    return (keys[order[firsts[is_kept]]], count[is_kept], *unpacked(hits))
+@kernel
+def _key_stretches(
+    ids: np.ndarray, roles: np.ndarray, hashes: np.ndarray, scales: np.ndarray, starts: np.ndarray, longest: int,
+    is_tagged: bool, keys: np.ndarray, hits: np.ndarray, claims: np.ndarray,
+) -> int:  # fmt: skip
+    """Fill in the last three for each stretch of the right shape from these `starts`, and return how many there are.
+
+    `ids` and `roles` are by position, and `hashes` and `scales` by id. A hit is as `packed` makes it.
+    """
+    found = 0
+    for start in starts:
+        key, small = hashes[ids[start]], 0
+        if roles[start] & _WORD:
+            keys[found], hits[found], claims[found] = key, start << 4 | 1, _ALWAYS
+            found += 1
+        starts_whole = roles[start - 1] & _OUTSIDE > 0
+        is_phrase, is_plain = roles[start] & _OPENS > 0, starts_whole
+        for length in range(2, longest + 1):
+            word, role = ids[start + length - 1], roles[start + length - 1]
+            if word == BOUNDARY or small > _MOST_SMALL_WORDS:
+                break
+            key = key * scales[word] + hashes[word]
+            small += role & _EDGE == 0
+            is_plain &= role & _PLAIN > 0
+            if role & _LAST:
+                fits = is_phrase and role & _CLOSES > 0
+                is_whole = fits and starts_whole and roles[start + length] & _OUTSIDE > 0
+                if is_whole and is_plain and length <= LONGEST_SINGLE:
+                    claims[found] = _ALWAYS
+                else:
+                    claims[found] = _IF_REPEATED if is_whole or (fits and is_tagged and length <= 3) else _NEVER
+                keys[found], hits[found] = key, start << 4 | length
+                found += 1
+            is_phrase &= role & _INNER > 0
+    return found
 
 
 def _hashed(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:

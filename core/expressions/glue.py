@@ -170,6 +170,7 @@ def _census(
                 occurs[count] = True
             candidates += 2 <= n < depth
         if len(rare):
+            prefetch(rare, positions[min(rank + AHEAD, high - 1)])
             for n in range(max(shared[rank], shared[rank + 1], 1) + 1, depth):
                 candidates += rare[positions[rank]] >> n & 1
     return candidates
@@ -214,6 +215,7 @@ def _score(
         for offset in (-1, 2, depth - 1):
             prefetch(codes, soon + offset)
         prefetch(ids, soon)
+        prefetch(rare, soon * (len(rare) > 0))
         position, old = np.int64(positions[rank]), np.int64(shared[rank])
         repeated = max(old, np.int64(shared[rank + 1]))
         wanted = np.int64(rare[position]) if len(rare) else 0

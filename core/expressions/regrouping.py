@@ -11,11 +11,11 @@ from phraseweave.core.corpus.lexicon import Lexicon
 from phraseweave.core.corpus.tokens import UNKNOWN
 from phraseweave.core.counting.index import Index
 from phraseweave.core.expressions.acronyms import Definition
-from phraseweave.core.expressions.families import Families, exact_keys, packed, unpacked
+from phraseweave.core.expressions.families import Families, packed, unpacked
 from phraseweave.core.expressions.forms import citations
 from phraseweave.core.expressions.gathering import gather_families
 from phraseweave.core.grammar.stems import Stems
-from phraseweave.core.runtime.arrays import frozen
+from phraseweave.core.runtime.arrays import exact_keys, frozen
 from phraseweave.core.settings import Entries, split_pair
 
 _RARE = 0.1  # of a family's occurrences

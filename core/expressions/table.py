@@ -10,6 +10,9 @@ import pyarrow as pa
 
 from phraseweave.core.corpus.tokens import Tokens
 from phraseweave.core.counting.occurrences import Finder, Occurrences, OccurrenceSets
+from phraseweave.core.runtime.threads import parallel_map, slices
+
+_AT_ONCE = 40_000  # rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +43,9 @@ class Expressions:
 
     def take(self, rows: Any) -> "Expressions":
         columns = {each.name: getattr(self, each.name) for each in fields(self)}
-        return replace(self, **{name: each[rows] for name, each in columns.items() if isinstance(each, np.ndarray)})
+        arrays = {name: each for name, each in columns.items() if isinstance(each, np.ndarray)}
+        numbers = np.arange(len(self))[rows]  # for `take`, which is several times quicker on a matrix than indexing
+        return replace(self, **{name: each.take(numbers, axis=0) for name, each in arrays.items()})
 
     @cached_property
     def score(self) -> np.ndarray:
@@ -52,7 +57,8 @@ class Expressions:
 
     @cached_property
     def texts(self) -> pa.Array:
-        return self.finder.texts(self.spelled)
+        parts = slices(len(self), 1 + len(self) // _AT_ONCE)
+        return pa.concat_arrays(parallel_map(lambda rows: self.finder.texts(self.spelled[rows]), parts))
 
     def words(self) -> np.ndarray:
         """The ids of each, as many columns as the longest needs."""

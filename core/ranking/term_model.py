@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from phraseweave.core.runtime.kernels import unordered_kernel
+
 WEIGHTS = Path(__file__).with_name("term_weights")
 
 
@@ -31,13 +33,37 @@ class TermModel:
         What a unit adds beyond that is shared out in proportion to what each feature put into it (Shrikumar,
         Greenside and Kundaje's rescale rule).
         """
-        features = (np.hstack(list(groups.values())) - self.mean) / self.spread
-        given, resting = features @ self.inputs, np.maximum(self.biases, 0)
-        passed = (np.maximum(given + self.biases, 0) - resting) / np.where(given == 0, 1, given)
-        shares = features * (passed @ (self.inputs * self.outputs).T)
-        firsts = np.cumsum([0, *(each.shape[1] for each in groups.values())])[:-1]
-        start = np.full(len(features), resting @ self.outputs + self.offset)
-        return np.column_stack([start, np.add.reduceat(shares, firsts, axis=1)]).astype(np.float32)
+        features = np.ascontiguousarray((np.hstack(list(groups.values())) - self.mean) / self.spread, np.float32)
+        column_of = 1 + np.repeat(np.arange(len(groups)), [each.shape[1] for each in groups.values()])
+        points = np.zeros((len(features), 1 + len(groups)), np.float32)
+        points[:, 0] = np.maximum(self.biases, 0) @ self.outputs + self.offset
+        weights = (np.ascontiguousarray(each, np.float32) for each in (self.inputs, self.biases, self.outputs))
+        _share_out(features, column_of, *weights, points)
+        return points
+
+
+@unordered_kernel
+def _share_out(
+    features: np.ndarray, column_of: np.ndarray, inputs: np.ndarray, biases: np.ndarray, outputs: np.ndarray,
+    points: np.ndarray,
+) -> None:  # fmt: skip
+    """Add each feature's share to its column of `points`. Unlike a product of matrices, this rounds a row in the same
+    way whichever rows are scored with it."""
+    given, passed = np.empty(len(biases), np.float32), np.empty(len(biases), np.float32)
+    for row in range(len(features)):
+        given[:] = 0
+        for feature in range(len(inputs)):
+            value = features[row, feature]
+            for unit in range(len(given)):
+                given[unit] += value * inputs[feature, unit]
+        for unit in range(len(given)):
+            added = max(given[unit] + biases[unit], np.float32(0)) - max(biases[unit], np.float32(0))
+            passed[unit] = outputs[unit] * added / given[unit] if given[unit] else 0
+        for feature in range(len(inputs)):
+            worth = np.float32(0)
+            for unit in range(len(passed)):
+                worth += passed[unit] * inputs[feature, unit]
+            points[row, column_of[feature]] += features[row, feature] * worth
 
 
 def weights_file(groups: Collection[str]) -> Path:

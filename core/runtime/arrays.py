@@ -3,6 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
+BASE = np.uint64(0x9E3779B97F4A7C15)  # of hashes
+
 
 def frozen(array: np.ndarray) -> np.ndarray:
     """Results are shared between users. Read-only also matches arrays mapped from disk, so a
@@ -20,6 +22,14 @@ def packed_rows(matrix: np.ndarray) -> pa.Array:
 def equal_rows(matrix: np.ndarray) -> np.ndarray:
     """For each row a number, which equal rows share. They count up in order of first appearance."""
     return packed_rows(matrix).dictionary_encode().indices.to_numpy()
+
+
+def exact_keys(words: np.ndarray) -> np.ndarray:
+    """A hash of each row of ids or spellings, which the boundaries that fill it up do not change."""
+    keys = np.zeros(len(words), np.uint64)
+    for offset, column in enumerate(words.T):
+        keys += column.astype(np.uint64) * np.uint64(pow(int(BASE), offset + 1, 2**64))
+    return keys
 
 
 def first_of_each(groups: np.ndarray) -> np.ndarray:

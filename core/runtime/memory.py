@@ -1,10 +1,13 @@
-"""How much memory this process may still take. psutil sees the machine's, but not a container's limit."""
+"""How much memory this process may still take, and giving back what it no longer uses."""
 
+import ctypes
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 import psutil
+import pyarrow as pa
 
 _ROOT = Path("/")
 # By controller, for cgroups 2 and 1: where it is mounted, its limit, its use, and the file pages in that use.
@@ -20,8 +23,15 @@ _CGROUPS = {
 
 
 def free_memory() -> int:
-    """In bytes."""
+    """In bytes. psutil sees the machine's, but not a container's limit."""
     return max(0, min([psutil.virtual_memory().available, *_room_in_cgroups()]))
+
+
+def give_back() -> None:
+    """Arrow's allocator and glibc's keep what has been freed, for each thread apart. That comes to gigabytes."""
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
 
 
 def _room_in_cgroups() -> Iterator[int]:

@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from phraseweave.core.runtime import progress
+from phraseweave.core.runtime.memory import give_back
 from phraseweave.core.runtime.stage import Key
 
 Result = TypeVar("Result")
 _MOST_RESULTS = 1000
-_ANALYSIS_PER_RESULT = 2.5
+_ANALYSIS_PER_RESULT = 2
+_LARGE = 200_000_000  # bytes of a result. Smaller work leaves too little behind to be worth giving back.
 
 
 @dataclass
@@ -50,6 +52,8 @@ class MemoryCache:
             with self._lock:
                 self._results[key], self._parts[key] = result, parts
                 self._evict()
+            if sum(parts.values()) > _LARGE:
+                give_back()
             return result
         finally:
             with self._lock:

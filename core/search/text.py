@@ -17,7 +17,7 @@ from phraseweave.core.corpus.tokens import BOUNDARY, Tokens
 from phraseweave.core.corpus.words import words_in
 from phraseweave.core.grammar.layers import Layers
 from phraseweave.core.grammar.tagsets import UPOS
-from phraseweave.core.runtime.arrays import first_of_each, frozen, text_pieces
+from phraseweave.core.runtime.arrays import frozen, text_pieces
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,20 @@ class Text:
 
     @classmethod
     def of(cls, tokens: Tokens, is_word: np.ndarray, layers: Mapping[str, Layer]) -> "Text":
-        """The arrays are by position. A word must have a code of its own, which no punctuation has."""
-        types = np.zeros(len(is_word), np.int32)
-        for values, codes in layers.values():
-            if (int(types.max(initial=0)) + 1) * len(values) >= 2**31:
-                types = types.astype(np.int64)
-            types = pa.array(types * len(values) + codes).dictionary_encode().indices.to_numpy()
-        firsts = first_of_each(types)
-        by_type = {name: (values, codes[firsts]) for name, (values, codes) in layers.items()}
-        return cls(tokens, frozen(types), is_word[firsts], by_type)
+        """The arrays are by position. In the first layer, a word has a code of its own, which no punctuation has."""
+        (first, (words, types)), *others = layers.items()
+        word_is_word = np.zeros(len(words), bool)
+        word_is_word[types] = is_word
+        by_type = {first: np.arange(len(words))}
+        for name, (values, codes) in others:
+            pairs = types * np.array(len(values), np.int64 if len(by_type[first]) * len(values) >= 2**31 else np.int32)
+            pairs += codes
+            encoded = pa.array(pairs).dictionary_encode()
+            earlier, own = np.divmod(encoded.dictionary.to_numpy(), len(values))
+            by_type = {each: column[earlier] for each, column in by_type.items()} | {name: own}
+            types = encoded.indices.to_numpy()
+        described = {name: (layers[name][0], codes) for name, codes in by_type.items()}
+        return cls(tokens, frozen(types), word_is_word[by_type[first]], described)
 
     @cached_property
     def counts(self) -> np.ndarray:

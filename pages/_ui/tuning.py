@@ -8,7 +8,7 @@ from phraseweave.core.display import charts
 from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.expressions.contest import figure
 from phraseweave.core.expressions.table import Expressions
-from phraseweave.core.queries.changes import changes
+from phraseweave.core.queries.changes import changed_rows, changes
 from phraseweave.core.ranking import ranker_of
 from phraseweave.core.settings import CORRECTIONS, describe_settings
 from phraseweave.pages._ui import controls, text
@@ -69,7 +69,7 @@ def show_last_change(visit: Visit) -> None:
     before = after.change(previous.values())
     # After a restart the earlier expressions would have to be worked out again: only on request.
     known = before.is_ready(stages.EXPRESSIONS)
-    counts = "{:,} gained, {:,} lost by ".format(*map(len, changes(before, after))) if known else "Last change: "
+    counts = "{:,} gained, {:,} lost by ".format(*map(len, changed_rows(before, after))) if known else "Last change: "
     text.lines([f"{counts}{describe_settings(changed)}"], rows=1)
     details = st.popover("What changed?", key="what-changed", on_change="rerun", type="tertiary")
     if details.open:
