@@ -37,8 +37,7 @@ class TermModel:
         column_of = 1 + np.repeat(np.arange(len(groups)), [each.shape[1] for each in groups.values()])
         points = np.zeros((len(features), 1 + len(groups)), np.float32)
         points[:, 0] = np.maximum(self.biases, 0) @ self.outputs + self.offset
-        weights = (np.ascontiguousarray(each, np.float32) for each in (self.inputs, self.biases, self.outputs))
-        _share_out(features, column_of, *weights, points)
+        _share_out(features, column_of, np.ascontiguousarray(self.inputs), self.biases, self.outputs, points)
         return points
 
 

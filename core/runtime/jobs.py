@@ -1,5 +1,6 @@
 """Long work on threads of its own. It outlives the page run that asked for it, but not all interest in it."""
 
+import secrets
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
@@ -52,6 +53,7 @@ class _Queue:
 
 class Job(progress.Monitor):
     def __init__(self, visitor: str, queues: dict[progress.Work, _Queue]) -> None:
+        self.id = secrets.token_hex(8)
         self.outcome: futures.Future[Any] = futures.Future()
         self._visitor, self._queues = visitor, queues
         self._leases: dict[Hashable, float] = {}  # by watcher: until when the result is wanted
@@ -82,9 +84,8 @@ class Jobs:
     def join(self, key: Hashable, work: Callable[[], Any], *, watcher: Hashable, visitor: str) -> Job:
         """The job with this key, started if it is not running. A watcher wants one thing at a time,
         so this supersedes whatever it was waiting for."""
+        self.leave(watcher, _GRACE)
         with self._lock:
-            for other in self._running.values():
-                other.leave(watcher, _GRACE)
             known = self._running.get(key)
             job = known if known and not known.is_abandoned() else Job(visitor, self._queues)
             job.wait(watcher, 0)
@@ -92,6 +93,12 @@ class Jobs:
                 self._running[key] = job
                 threading.Thread(target=self._run, args=(key, job, work), daemon=True).start()
             return job
+
+    def leave(self, watcher: Hashable, after: float = 0.0) -> None:
+        """Whatever it was waiting for."""
+        with self._lock:
+            for job in self._running.values():
+                job.leave(watcher, after)
 
     def run(self, key: Hashable, work: Callable[[], Any], *, visitor: str) -> Any:
         """Wait for the work to the end."""

@@ -58,4 +58,4 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 # `prefetch(array, index)` has the processor start fetching that row. A kernel that jumps about a large corpus would
 # otherwise spend most of its time waiting for memory. It is only a hint, so any index is safe.
-prefetch: Callable[[np.ndarray, Any], None] = intrinsic(_prefetch)
+prefetch = cast(Callable[[np.ndarray, Any], None], intrinsic(_prefetch))

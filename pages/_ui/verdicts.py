@@ -62,14 +62,14 @@ def show_bulk_decisions(visit: Visit, rows: np.ndarray, about: object, actions: 
     # The keys name the rows, so that a tick or a late click is never passed on to others.
     key, review = hash((about, visit.project.id)), visit.shown_review()
     decided = int(np.isin(rows, review.judged).sum())
+    phrases = review.figures["expression"].take(rows)
     st.text_input("Note for all of them", key=f"note-{key}", placeholder="Optional")
     st.checkbox("Also replace earlier decisions and notes", key=f"overwrite-{key}")
     text.aside(f"Undecided: {len(rows) - decided:,}. Decided already: {decided:,}.")
 
     def decide(verdict: Verdict | None) -> None:
-        phrases = review.figures["expression"].take(rows).to_pylist()
         note, overwrite = st.session_state[f"note-{key}"].strip() or None, st.session_state[f"overwrite-{key}"]
-        visit.decide(phrases, verdict=verdict, note=note, overwrite=overwrite)
+        visit.decide(phrases.to_pylist(), verdict=verdict, note=note, overwrite=overwrite)
         st.session_state[f"overwrite-{key}"] = False
 
     for label, verdict in actions.items():

@@ -85,21 +85,22 @@ class Visit(Editor):
         tab = self.tab.id
         job = server.JOBS.join(key, work, watcher=tab, visitor=self.workspace.id)
 
-        def stop() -> None:
-            job.leave(tab)
-            st.session_state.stopped = True
-
         place = st.empty()  # always there, so that what follows keeps its place on the page
         if not job.wait(tab, _PATIENCE):
             with place.container(horizontal=True, vertical_alignment="bottom"):
                 bar = st.progress(0.0)
-                st.button("Cancel", on_click=stop, key=f"cancel-{id(job)}")
+                st.button("Cancel", f"cancel-{job.id}", on_click=_stop, args=(tab,))
             while not job.wait(tab, 0.15):
                 bar.progress(job.fraction, f"{job.stage}…")
             place.empty()
         if isinstance(job.outcome.exception(), Cancelled):  # a moment before this tab came back to it
             st.rerun()
         return job.outcome.result()
+
+
+def _stop(tab: str) -> None:
+    server.JOBS.leave(tab)
+    st.session_state.stopped = True
 
 
 def begin_visit(page: str) -> Visit:
