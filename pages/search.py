@@ -22,7 +22,7 @@ VIEWS = {
     "expressions": ("Expressions", search_views.show_expressions),
 }
 visit = current_visit()
-with st.sidebar:
+with st.sidebar, st.expander("More"):
     controls.setting(visit, "seed")
 visit.expressions()
 with (bar := st.container(horizontal=True, vertical_alignment="center")):

@@ -36,7 +36,7 @@ def test_a_data_frame_gives_the_command_lines_tables(preset, tmp_path):
     study = pw.analyze(frame, preset=preset, where="year=1991..")
     for name in ("expressions", "clusters"):
         own = getattr(study, name)().replace("DataFrame.json", "a.csv", regex=True)
-        pd.testing.assert_frame_equal(own, read(tmp_path / f"out/{name}.csv"), check_dtype=False)
+        pd.testing.assert_frame_equal(own.mask(own.isna()), read(tmp_path / f"out/{name}.csv"), check_dtype=False)
     assert "null NaN" in study.expressions().expression.tolist()
     assert study.change(where="year=1990").words().document.nunique() == 1
 

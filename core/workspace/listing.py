@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from phraseweave.core.ranking import ranker_of
@@ -56,8 +55,7 @@ class Listing:
 
     def keeps(self, review: Review) -> np.ndarray:
         """By row. The whole list is what the settings give, and whatever else the user has accepted."""
-        figures = review.figures
-        keep = np.arange(len(figures)) < review.extracted
+        keep = np.arange(len(review.figures)) < review.extracted
         if self.status in (ACCEPTED, REJECTED):
             keep = np.isin(np.arange(len(keep)), review.rows(self.status))
         elif self.status == "undecided":
@@ -70,7 +68,7 @@ class Listing:
             keep &= review.holding(self.search) | itself
         wanted = {"length": self.length, "kind": self.kind != FOLDED and self.kind, "tag_pattern": self.tag_pattern}
         for name in filter(wanted.get, wanted):
-            keep &= _equal(figures[name], wanted[name])
+            keep &= review.where(name, wanted[name])
         if self.kind == FOLDED and self.status != REJECTED:
             keep &= ~review.is_fragment | itself | np.isin(np.arange(len(keep)), review.rows(ACCEPTED))
         return keep
@@ -95,7 +93,3 @@ class Listing:
 def commonest_tag_patterns(review: Review, kept: np.ndarray, most: int) -> list[str]:
     counts = pc.value_counts(review.figures["tag_pattern"].filter(kept)).sort("descending", by="counts")
     return list(filter(None, counts.field("values")[:most].to_pylist()))
-
-
-def _equal(column: pa.ChunkedArray, value: object) -> np.ndarray:
-    return np.array(pc.equal(column, value).fill_null(False), bool)

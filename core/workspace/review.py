@@ -132,7 +132,11 @@ class Review:
 
     @cached_property
     def is_fragment(self) -> np.ndarray:
-        return np.array(pc.equal(self.figures["kind"], "fragment").fill_null(False), bool)
+        return self.where("kind", "fragment")
+
+    def where(self, column: str, value: object) -> np.ndarray:
+        """By row: whether its figure is this."""
+        return np.array(pc.equal(self.figures[column], value).fill_null(False), bool)
 
     def sorted_by(self, column: str, descending: bool) -> np.ndarray:
         """Every row. Ties stay in the list's order."""

@@ -66,6 +66,11 @@ def typed(
     return value.strip() if strip else value
 
 
+def picking(picked: object) -> dict[str, Any]:
+    """A table's options, for a row that stands in the address. A second click on it lets go of it."""
+    return {"selected": picked, "on_select": lambda id: address.put({"pick": None if id == picked else id})}
+
+
 def setting(visit: Visit, *names: str) -> None:
     for name in names:
         option, value = OPTIONS[name], visit.project.settings.values()[name]

@@ -49,7 +49,7 @@ def show_fillers(visit: Visit, typed: str, hits: Hits, right: Any) -> None:
 
     columns = [Column("Filler"), Column("Freq.", "number", width="3.8rem"), Column("Share", "share", width="5rem")]
     picked = address.number("pick") if (address.number("pick") or 0) < len(fillers) else None
-    scrolling_table("fillers", columns, len(fillers), (typed, items), fetch, **_picking(picked))
+    scrolling_table("fillers", columns, len(fillers), (typed, items), fetch, below=0, **controls.picking(picked))
     with right:
         found = hits.occurrences if picked is None else hits.occurrences.take(fillers.filler_of == picked)
         _lines(
@@ -145,11 +145,6 @@ def _download(name: str, make: Callable[[], pa.Table]) -> None:
     download("CSV", name, lambda: to_csv(make()), key="view-download", icon=":material/download:", large=True)
 
 
-def _picking(picked: object) -> dict[str, Any]:
-    """A second click on a row lets go of it."""
-    return {"selected": picked, "below": 0, "on_select": lambda id: address.put({"pick": None if id == picked else id})}
-
-
 def _list(
     key: str, found: pa.Table, ids: Any, columns: Mapping[str, Column], about: object, order: str
 ) -> dict[str, Any] | None:
@@ -162,9 +157,11 @@ def _list(
         ].to_pylist()
 
     row = pc.index(ids, address.get("pick")).as_py()
-    picking = _picking(address.get("pick") if row >= 0 else None)
+    picked = address.get("pick") if row >= 0 else None
     sorting = {"order": (order, True), "on_sort": lambda column: address.put({"order": column})}
-    scrolling_table(key, list(columns.values()), len(found), about, fetch, **picking, **sorting)
+    scrolling_table(
+        key, list(columns.values()), len(found), about, fetch, below=0, **controls.picking(picked), **sorting
+    )
     return found[row : row + 1].to_pylist()[0] if row >= 0 else None
 
 

@@ -62,7 +62,8 @@ def title(name: str, subject: str) -> None:
 
 
 def query(cql: str, figures: str) -> None:
-    st.html(f'<div class="aside query" title="{escape(cql)}">{escape(figures)} · <code>{escape(cql)}</code></div>')
+    hint = escape(f"{cql}\nYour query in CQL, which you may also type. [] is any word, and %c ignores capitals.")
+    st.html(f'<div class="aside query" title="{hint}">{escape(figures)} · <code>{escape(cql)}</code></div>')
 
 
 def count(number: int, noun: str) -> str:

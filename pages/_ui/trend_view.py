@@ -89,16 +89,8 @@ def show_trend(visit: Visit, typed: str, hits: Hits, right: Any) -> None:
         Column("Freq.", "number", width="3.4rem"),
     ]
     columns += [Column("Words", "number", room=440), Column("Per million", "number")]
-    scrolling_table(
-        "rates",
-        columns,
-        len(rows),
-        (list(found), periods.labels),
-        fetch,
-        selected=picked,
-        below=0,
-        on_select=lambda row: address.put({"pick": None if row == picked else row}),
-    )
+    about = (list(found), periods.labels)
+    scrolling_table("rates", columns, len(rows), about, fetch, below=0, **controls.picking(picked))
     with right:
         with (bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall")):
             text.heading("All hits" if picked is None else f"{rows[picked]['query']}, {rows[picked]['value']}")

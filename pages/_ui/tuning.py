@@ -7,10 +7,10 @@ from phraseweave.core import stages
 from phraseweave.core.display import charts
 from phraseweave.core.display.definitions import DEFINITIONS
 from phraseweave.core.expressions.contest import figure
-from phraseweave.core.expressions.table import Expressions
+from phraseweave.core.expressions.table import Expressions, count_lengths
 from phraseweave.core.queries.changes import changed_rows, changes
 from phraseweave.core.ranking import ranker_of
-from phraseweave.core.settings import CORRECTIONS, describe_settings
+from phraseweave.core.settings import CORRECTIONS, FRAGMENT, describe_settings, preset_of
 from phraseweave.pages._ui import controls, text
 from phraseweave.pages._ui.components import Column, chart, page_of, table
 from phraseweave.pages._ui.visit import Visit
@@ -21,6 +21,9 @@ def extraction_controls(visit: Visit) -> None:
     contest, decides = ("measure", "rule"), ranker_of(settings).by_localmaxs
     with st.sidebar:
         controls.preset(visit)
+        with st.container():  # always there, so that the sliders keep their place on the page
+            if preset_of(settings) == "paper":
+                text.aside("The list is that of Phrases. See Clusters for the paper's.")
         least = "min_per_million" if settings.min_per_million else "min_frequency"
         controls.setting(visit, least, "min_documents", "max_length", *contest * decides, "case")
         more = st.expander("More filters and word lists", key="word-lists", on_change="rerun")
@@ -47,14 +50,15 @@ def _counts(visit: Visit) -> None:
     analysis = visit.analysis
     views = {"length": "By length", "frequency": "By frequency"}
     if controls.remembered(controls.buttons, "Counts", "counts", views, label_visibility="collapsed") == "length":
-        lengths = analysis.get(stages.LENGTHS)
-        chart(
-            charts.bars([text.count(each, "word") for each in lengths], {"": list(lengths.values())}, "Expressions"),
-            "lengths",
-        )
+        expressions = analysis.get(stages.EXPRESSIONS)
+        is_folded = (expressions.kind == FRAGMENT) & ranker_of(analysis.settings).fragments_last
+        lengths, folded = analysis.get(stages.LENGTHS), count_lengths(expressions.take(is_folded))
+        series = {"Listed": [count - folded.get(length, 0) for length, count in lengths.items()]}
+        series |= {"Fragments": [folded.get(length, 0) for length in lengths]} if folded else {}
+        chart(charts.bars([text.count(each, "word") for each in lengths], series, "Expressions"), "lengths")
     else:
         steps, counts = analysis.get(stages.FREQUENCY_CURVE)
-        titles = ("Minimum frequency", "Expressions left")
+        titles = ("Minimum frequency", "Expressions left, with fragments")
         chart(
             charts.curve(steps.tolist(), counts.tolist(), titles, analysis.settings.min_frequency, log=True),
             "frequencies",

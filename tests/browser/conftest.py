@@ -21,7 +21,8 @@ def chromium():
 @pytest.fixture(scope="package")
 def server(chromium, tmp_path_factory):
     """Shared by the tests that need no restart. Each browser has its own workspace anyway."""
-    running = Server(tmp_path_factory.mktemp("server") / "home")
+    command = ["-m", "tests.browser.checked_server", "serve", "--no-browser", "--port"]
+    running = Server(tmp_path_factory.mktemp("server") / "home", command=command)
     yield running
     running.stop()
 
