@@ -44,7 +44,7 @@ def arrive(tab: Tab, page: tuple[str, str]) -> None:
     """A page that is opened with a bare address shows what it last did in that project."""
     if tab.page != page:
         left, tab.page = tab.page, page
-        tab.page_state.clear()  # in place, as old callbacks still point to it
+        tab.page_state.clear()
         if left[0] == page[0]:  # all but the mode was the other project's
             put(dict.fromkeys(_own()) | tab.addresses.get(page, {}) | {"mode": get("mode") or None})
         else:

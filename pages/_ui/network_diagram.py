@@ -33,6 +33,7 @@ from phraseweave.pages._ui.components import Column, Rows, graph, scrolling_tabl
 from phraseweave.pages._ui.concordance import show_concordance
 from phraseweave.pages._ui.downloads import download
 from phraseweave.pages._ui.network_downloads import download_pictures
+from phraseweave.pages._ui.tab import current_tab
 from phraseweave.pages._ui.visit import Visit
 
 _DIRECTIONS = {"": "Both ways", "forward": "Left to right", "backward": "Right to left"}
@@ -107,9 +108,12 @@ def _draw(diagram: Diagram) -> None:
 
 
 def _fixing(subject: Subject, given: Given) -> None:
+    state = current_tab().page_state
+    state["subject"] = subject  # in a callback, it would outlast the page
+
     def fix(place: int, word: str) -> None:
         wanted = without(given, place) | ({place: word.strip()} if word.strip() else {})
-        _fix(subject.checked(wanted))
+        _fix(state["subject"].checked(wanted) if "subject" in state else wanted)
         address.put({"pick": None})
 
     with st.popover("Fix a word"):

@@ -18,6 +18,10 @@ from phraseweave.core.errors import InputError
 from phraseweave.pages._ui import text
 
 
+class PageState(dict[str, Any]):
+    """Emptied when the tab leaves its page or project, so a callback may reach a result through it."""
+
+
 @dataclass
 class Tab:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -30,7 +34,7 @@ class Tab:
     listeners: dict[str, Callable[[], None]] = field(default_factory=dict)  # each acts on a component's new events
     page: tuple[str, str] = ("", "")  # its title and project
     addresses: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)  # what each page last showed
-    page_state: dict[str, Any] = field(default_factory=dict)  # kept only until the tab leaves those
+    page_state: PageState = field(default_factory=PageState)
 
 
 def current_tab() -> Tab:

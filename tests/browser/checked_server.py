@@ -11,7 +11,7 @@ from streamlit.runtime.state.session_state import WStates
 from phraseweave.cli import console
 
 RESULTS = {"Corpus", "Tokens", "Index", "Expressions", "Review", "Job"}
-SHARED = {"MemoryCache", "Tab", "SessionStateProxy"}  # these let go in their own time
+SHARED = {"MemoryCache", "Tab", "PageState", "SessionStateProxy"}  # these let go in their own time
 register = WStates.set_widget_metadata
 
 
@@ -21,8 +21,7 @@ def checked(states, widget):
         each = waiting.pop()
         name = type(each).__name__
         assert name not in RESULTS, f"{widget.id} holds a {name}"
-        is_page_state = isinstance(each, dict) and "held for" in each  # which its tab empties
-        if id(each) in seen or name in SHARED or is_page_state or isinstance(each, type | ModuleType):
+        if id(each) in seen or name in SHARED or isinstance(each, type | ModuleType):
             continue
         seen.add(id(each))
         waiting += [each.__closure__, each.__defaults__] if isinstance(each, FunctionType) else gc.get_referents(each)
