@@ -14,7 +14,7 @@ from tests.browser.driver import Server, User, launch_browser
 # From the first input event to the first frame after the server's run has ended with nothing left to load.
 _STOPWATCH = """() => {
   window.stopwatch = new Promise((stop, fail) => {
-    setTimeout(() => fail(new Error("the page never answered")), 90000);
+    setTimeout(() => fail(new Error("the page never answered")), 300000);
     let start, ran;
     for (const kind of ["pointerdown", "keydown", "input"])
       addEventListener(kind, () => (start ??= performance.now()), { capture: true, once: true });

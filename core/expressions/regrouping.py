@@ -121,10 +121,10 @@ def find_families(index: Index, stems: Stems, definitions: Sequence[Definition],
     draft, tokens = _Draft(families), families.tokens
     meanings: dict[int, Counter[int]] = defaultdict(Counter)  # by the acronym's family, or else its negative id
     spellings: dict[int, int] = {}
-    owner = cache(lambda *ids: draft.owner(ids))
+    owner, family_of = cache(lambda *ids: draft.owner(ids)), cache(lambda word: families.owner_of([word]))
     for found in definitions:
         word = int(tokens.ids[found.acronym])
-        own = families.owner_of([word]) if families.owner_of([word]) >= 0 else -word
+        own = family_of(word) if family_of(word) >= 0 else -word
         if (expansion := owner(*tokens.ids[found.start :][: found.length].tolist())) >= 0:
             meanings[own][expansion] += 1
             spellings.setdefault(own, int(tokens.spelled[found.acronym]))
