@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from phraseweave.core.corpus.sources import Source
 from phraseweave.core.runtime import progress
@@ -13,7 +13,7 @@ from phraseweave.core.runtime.disk_cache import DiskCache
 from phraseweave.core.runtime.fingerprint import fingerprint
 from phraseweave.core.runtime.memory_cache import MemoryCache
 from phraseweave.core.runtime.stage import Key, Later, Need, Other, Stage, Switch
-from phraseweave.core.settings import Settings
+from phraseweave.core.settings import Entries, Settings
 
 Result = TypeVar("Result")
 
@@ -23,6 +23,12 @@ def _source() -> Source:
 
 
 SOURCE = Stage(_source)
+
+
+class _Origin(NamedTuple):
+    stage: Stage[Any]
+    recipe: Key
+    where: Entries
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,8 @@ class Analysis:
     def get(self, stage: Stage[Result] | Switch[Result], **arguments: Any) -> Result:
         key = self.key(stage, **arguments)
         known = key in self.cache
-        result = self.cache.get(key, lambda: self._restore_or_run(self._chosen(stage), key, arguments))
+        origin = None if self.other else _Origin(self._chosen(stage), self._recipe(stage), self.settings.where)
+        result = self.cache.get(key, lambda: self._restore_or_run(self._chosen(stage), key, arguments), origin)
         for side in () if known else filter(None, [self, self.other]):
             if not side.source.exists():  # it was deleted while this was worked out
                 self.cache.forget(side.source.fingerprint)
@@ -81,6 +88,12 @@ class Analysis:
             self._recipes[stage] = Key(frozenset().union(*(each.sources for each in needs.values())), digest)
         return self._recipes[stage]
 
+    def _outdates(self, origin: _Origin) -> bool:
+        """Whether it was made from the same documents under other settings. Another subcorpus may be one that this is
+        being compared with."""
+        is_same_text = origin.where == self.settings.where and origin.recipe.sources == self._recipes[SOURCE].sources
+        return is_same_text and self._recipe(origin.stage) != origin.recipe
+
     def _read(self, stage: Stage[Any]) -> dict[str, Any]:
         return {name: getattr(self.settings, name) for name in stage.reads}
 
@@ -93,6 +106,8 @@ class Analysis:
 
     def _restore_or_run(self, stage: Stage[Result], key: Key, arguments: dict[str, Any]) -> Result:
         source, saved = self.source, stage.saved
+        if saved:  # these are the slow stages, and the hungry ones
+            self.cache.make_room(self._outdates)
         if not (saved and self.disk) or source.unread:  # without some files, a result is only good for now
             return self._run(stage, arguments)
         borrowed = {name: self.get(each) for name, each in saved.borrowed.items()}

@@ -21,7 +21,7 @@ from phraseweave.core.settings import LONGEST
 BOUNDARY = 0
 PADDING = LONGEST + 2  # boundaries after the last token, so that kernels may read ahead freely
 UNKNOWN = -1
-STRIDE = 256  # positions
+STRIDE_BITS = 8
 
 
 @dataclass(frozen=True)
@@ -169,8 +169,8 @@ class Tokens:
 
     @cached_property
     def documents_by_stride(self) -> np.ndarray:
-        """Of every STRIDE-th position. A kernel goes on from there, which is quicker than a search."""
-        return self.document_of(np.arange(0, len(self.ids), STRIDE)).clip(0).astype(np.int32)
+        """Of the first of every 2 ** STRIDE_BITS positions. A kernel goes on from there, and need not search."""
+        return self.document_of(np.arange(0, len(self.ids), 1 << STRIDE_BITS)).clip(0).astype(np.int32)
 
     def documents_by_position(self) -> np.ndarray:
         sizes = np.diff(np.r_[0, self.document_starts[1:], len(self.ids)])

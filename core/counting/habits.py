@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from phraseweave.core.corpus.tokens import BOUNDARY, STRIDE
+from phraseweave.core.corpus.tokens import BOUNDARY, STRIDE_BITS
 from phraseweave.core.counting.occurrences import Occurrences, OccurrenceSets
 from phraseweave.core.runtime.arrays import frozen
 from phraseweave.core.runtime.kernels import AHEAD, inlined, kernel, prefetch
@@ -38,7 +38,7 @@ def observe(sets: OccurrenceSets, is_break: np.ndarray | None = None) -> Habits:
     parallel_map(
         lambda rows: _observe(
             tokens.ids, tokens.spelled, frozen(tokens.classes.view(np.uint8)), tokens.document_starts,
-            tokens.document_sizes, nearby, is_break, tokens.folded,
+            tokens.document_sizes, nearby, STRIDE_BITS, is_break, tokens.folded,
             sets.starts, sets.gaps, sets.first, sets.length, sets.count, rows.start, rows.stop, counts, dispersion,
         ),
         slices(len(sets)),
@@ -67,7 +67,7 @@ def dispersion_of(found: Occurrences) -> tuple[int, float]:
 @kernel
 def _observe(
     ids: np.ndarray, spelled: np.ndarray, classes: np.ndarray, document_starts: np.ndarray, document_sizes: np.ndarray,
-    nearby: np.ndarray, is_break: np.ndarray, folded: bool,
+    nearby: np.ndarray, stride_bits: int, is_break: np.ndarray, folded: bool,
     starts: np.ndarray, gaps: np.ndarray, first: np.ndarray, length: np.ndarray, frequency: np.ndarray,
     low: int, high: int, counts: np.ndarray, dispersion: np.ndarray,
 ) -> None:  # fmt: skip
@@ -97,7 +97,7 @@ def _observe(
             if after[right] > same_after:
                 same_after, counts[6, row] = after[right], following
             whole += is_break[left] and is_break[right]
-            document = nearby[position // STRIDE]
+            document = nearby[position >> stride_bits]
             while document + 1 < len(document_starts) and document_starts[document + 1] <= position:
                 document += 1
             if not in_document[document]:

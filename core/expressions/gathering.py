@@ -16,13 +16,13 @@ from phraseweave.core.grammar.stems import Stems
 from phraseweave.core.grammar.tagsets import UPOS
 from phraseweave.core.runtime.arrays import BASE, frozen
 from phraseweave.core.runtime.kernels import kernel
-from phraseweave.core.runtime.threads import CORES, parallel_map, slices
+from phraseweave.core.runtime.threads import parallel_map, slices
 
 HEAD_LAST = ("en", "de", "nl", "af", "sv", "da", "nb", "nn", "fi", "et", "hu", "tr", "zh", "ja", "ko")
 LONGEST_SINGLE = 4  # words of a term that is seen only once
 _MOST_SMALL_WORDS = 3  # function words and numbers inside a term
 _AT_ONCE = 400_000  # words, to spare memory
-_MOST_PARTS = 24
+_FEWEST_PARTS, _MOST_PARTS = 4, 24  # not by the cores, since they decide how families are numbered
 NOUNS = ("NOUN", "PROPN", "X")
 
 
@@ -56,7 +56,7 @@ def _roles(lexicon: Lexicon) -> np.ndarray:
 def gather_families(index: Index, stems: Stems, lexicon: Lexicon) -> Families:
     """Those that occur twice and once look like a noun phrase, or that once stand whole. A word always qualifies."""
     hashes, scales = _hashed(stems.texts)
-    parts = min(max(CORES, len(index.tokens.ids) // _AT_ONCE), _MOST_PARTS)
+    parts = min(max(_FEWEST_PARTS, len(index.tokens.ids) // _AT_ONCE), _MOST_PARTS)
     roles = _roles(lexicon)
     part_of = _by_initial(stems.texts, index.tokens.counts * ~lexicon.is_break, parts)[index.tokens.ids]
     gather = partial(_gather, index, roles, hashes, scales, np.where(roles & _EDGE, part_of, parts))

@@ -156,7 +156,7 @@ def _compare(finder: Finder, a: Expressions, b: Expressions, lexicon_a: Lexicon,
         signals=["G²"],
     )
     is_function = tokens.among(lexicon_a.function_words + lexicon_b.function_words)[union.words()]
-    order = np.argsort(-g2, kind="stable")
+    order = np.lexsort((union.alphabetical, -g2))
     return Comparison(
         union=union.take(order),
         counts=counts[order],

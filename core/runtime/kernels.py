@@ -2,7 +2,8 @@
 
 A kernel is serial and releases the GIL, and `threads.py` runs it on every core: numba's own `parallel=True`
 can abort the process when two Streamlit threads use it at once. numba's cache does not see edits in other
-files, so a kernel calls only kernels of its own file. Its docstring says what its arrays hold.
+files, so a kernel calls only kernels of its own file, and `prefetch`.
+Its docstring says what its arrays hold.
 """
 
 from collections.abc import Callable

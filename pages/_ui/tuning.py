@@ -23,7 +23,7 @@ def extraction_controls(visit: Visit) -> None:
         controls.preset(visit)
         with st.container():  # always there, so that the sliders keep their place on the page
             if preset_of(settings) == "paper":
-                text.aside("The same list as Phrases. Its clusters differ.")
+                text.aside("This changes only the clusters.")
         least = "min_per_million" if settings.min_per_million else "min_frequency"
         controls.setting(visit, least, "min_documents", "max_length", *contest * decides, "case")
         more = st.expander("More filters and word lists", key="word-lists", on_change="rerun")

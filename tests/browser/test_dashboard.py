@@ -25,6 +25,11 @@ def test_from_an_upload_to_a_network_and_the_same_files_as_the_command_line(serv
     user.go("Expressions")
     user.choose("Kind", "Every kind")
     assert listed(user) == list(found(harbour()))
+    user.click("Counts")
+    counts = [int(each) for each in user.page.locator(".st-key-lengths .bartext").all_text_contents()]
+    kinds = [row[1] for row in user.cells("expressions")]
+    assert [sum(counts), sum(counts[len(counts) // 2 :])] == [len(kinds), kinds.count("fragment")]
+    user.page.keyboard.press("Escape")
     user.click("Relaxed")
     assert listed(user) == list(found(harbour(rule="relaxed")))
     user.click_row("expressions", "coast guard")

@@ -52,3 +52,13 @@ def test_gained_and_lost_add_up_across_a_change_of_case(segments, backwards):
     gained, lost = changes(before, after)
     assert len(found(before)) + len(gained) - len(lost) == len(found(after))
     assert not set(lost.texts.to_pylist()) & found(after).keys()
+
+
+def test_terms_that_differ_equally_stand_in_alphabetical_order():
+    nouns = ["zebra", "apple", "mango", "harbour", "cable", "tunnel", "orange"]
+    a, b = (
+        analyse(text, ranking="terms", min_length=1, min_frequency=1)
+        for text in (" ".join(f"The {each} is here." for each in nouns), "The boat is here.")
+    )
+    comparison = compare(a, b)
+    assert [each for each in comparison.union.texts.to_pylist() if each in nouns] == sorted(nouns)

@@ -82,4 +82,6 @@ def test_the_points_add_up_to_the_networks_output(file):
     hidden = np.maximum((features - model.mean) / model.spread @ model.inputs + model.biases, 0)
     points = model.points({"some": features[:, :7], "others": features[:, 7:]})
     assert points.sum(axis=1) == pytest.approx(hidden @ model.outputs + model.offset, abs=1e-3)
+    alone = [model.points({"some": row[None, :7], "others": row[None, 7:]})[0] for row in features]
+    assert np.array_equal(alone, points)  # to the last digit, so that no division of the work moves a term
     assert model.points({"all": model.mean[None]})[0, 1] == 0

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pytest
 
 from phraseweave.core import stages
-from phraseweave.core.runtime import disk_cache
+from phraseweave.core.runtime import disk_cache, memory_cache
 from phraseweave.core.runtime.disk_cache import DiskCache
 from phraseweave.core.runtime.memory_cache import MemoryCache
 from phraseweave.core.runtime.stage import Key
-from tests.helpers import found, harbour
+from tests.helpers import analyse, found, harbour
 
 
 def key(name):
@@ -113,3 +113,24 @@ def test_the_disk_is_bounded(tmp_path):
     found(replace(harbour(), disk=disk))
     disk.sweep(lambda source: True)
     assert 0 < sum(file.stat().st_size for file in tmp_path.rglob("*") if file.is_file()) <= 9000
+
+
+def test_slow_work_drops_what_it_outdates_and_spares_the_rest(monkeypatch):
+    monkeypatch.setattr(memory_cache, "_ANALYSIS_PER_RESULT", 100)
+    monkeypatch.setattr(memory_cache, "_LIST_PER_RESULT", 0)
+    before = replace(analyse({"a/1.txt": "sea gate. " * 9, "b/2.txt": "tax law. " * 9}), cache=MemoryCache(1))
+    side, stranger = before.change({"where": "folder=a"}), replace(harbour(), cache=before.cache)
+    for each in (stranger, side, before):
+        each.get(stages.EXPRESSIONS)
+    after = before.change({"measure": "dice"})
+    after.get(stages.EXPRESSIONS)
+    assert not before.is_ready(stages.SHORTLIST)
+    assert all(each.is_ready(stages.SHORTLIST) for each in (stranger, side, after))
+    assert all(after.is_ready(each) for each in (stages.CORPUS, stages.INDEX, stages.LEXICON))
+
+
+def test_within_the_bound_nothing_is_dropped_for_being_outdated():
+    before = replace(harbour(), cache=MemoryCache(10**8))
+    before.get(stages.EXPRESSIONS)
+    before.change({"measure": "dice"}).get(stages.EXPRESSIONS)
+    assert before.is_ready(stages.SHORTLIST)
