@@ -107,14 +107,15 @@ def _first_rows(user: User, url: str) -> None:
     user.rows("expressions").first.wait_for()
 
 
-def interactions(corpora: list[Path], scratch: Path) -> None:
+def interactions(corpora: list[Path], scratch: Path, settings: str = "") -> None:
+    """`settings` are added to the first link."""
     columns = []
     with sync_playwright() as playwright:
         chromium = launch_browser(playwright)
         for corpus in corpora:
             server = Server(scratch / f"home-{corpus.stem}", corpus)
             try:
-                user = User(chromium.new_context(viewport=_VIEWPORT), server.owner_link)
+                user = User(chromium.new_context(viewport=_VIEWPORT), server.owner_link + settings)
                 time.sleep(12)  # as a reader would; the server loads pgmpy meanwhile
                 times = _work_through(user, "autoridade competente" if "pt" in corpus.stem else "competent authority")
                 times["server's peak (GB)"] = peak_gigabytes(server)

@@ -188,7 +188,7 @@ def hundred_million(data: Path, scratch: Path) -> None:
             (folder / f"{copy}-{number}.txt").write_bytes(archive.read(name).translate(table))
     heading("100M words", "Seconds", "Peak (GB)")
     row("`analyze`", *run_command("analyze", folder, "--out", scratch / "out", "--language", "en"))
-    browser.interactions([folder], scratch)
+    browser.interactions([folder], scratch, "&language=en")  # which the shifted letters hide
 
 
 def dashboard(data: Path, scratch: Path) -> None:
