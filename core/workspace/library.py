@@ -10,13 +10,13 @@ from functools import partial
 from pathlib import Path
 
 import platformdirs
-import pyarrow as pa
 
 from phraseweave.core.corpus.samples import catalog, sample_source
 from phraseweave.core.corpus.sources import RawFile, Source, raw_files
 from phraseweave.core.errors import InputError
 from phraseweave.core.runtime.disk_cache import DiskCache
 from phraseweave.core.runtime.limits import MB, limit
+from phraseweave.core.runtime.memory import give_back
 from phraseweave.core.runtime.memory_cache import MemoryCache
 from phraseweave.core.workspace.records import SAMPLE, SERVED, CorpusKind, Project
 from phraseweave.core.workspace.served import ServedCorpus
@@ -90,7 +90,7 @@ class Library:
         for fingerprint in self.cache.sources():
             if not self._is_wanted(fingerprint):
                 self.cache.forget(fingerprint)
-        pa.default_memory_pool().release_unused()
+        give_back()
         if self.disk.sweep(self._is_wanted):
             return True
         gc.collect()  # which closes any mapped file that nothing uses
